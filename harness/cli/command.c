@@ -1,0 +1,168 @@
+#include "harness/cli/command.h"
+
+#include "harness/output/explain.h"
+#include "support/host.h"
+
+#include <stdlib.h>
+
+const flow_case *command_load_case(command_context *self, const char *name, failure *why) {
+  if (!self->flows && !(self->flows = host_allocate(MOST_OPERANDS * (int64_t)sizeof *self->flows, why))) return NULL;
+  flow_case *flow = &self->flows[self->flow_count++];
+  return world_agree(case_load(name, flow, why), why) ? flow : NULL;
+}
+
+static void add_place(command_context *self, target first, bool named) {
+  placement *place = &self->places[self->place_count++];
+  *place = (placement){.count = self->given.parts ? self->given.parts : 1, .named = named};
+  for (int i = 0; i < place->count; i++) place->targets[i] = first;
+}
+
+bool command_choose_places(command_context *self, bool all_found, failure *why) {
+  const options *given = &self->given;
+  if (!(self->places = host_allocate((given->backends.count + given->port_count + TARGET_PORT) * (int64_t)sizeof *self->places, why))) return false;
+  if (given->place.count > 0) self->places[self->place_count++] = given->place;
+  for (int i = 0; i < given->backends.count; i++) add_place(self, given->backends.targets[i], true);
+  for (int i = 0; i < given->port_count; i++) add_place(self, (target){TARGET_PORT, -1, given->ports[i], .weight = 0}, true);
+  if (self->place_count > 0) return true;
+
+  for (target_kind kind = TARGET_SERIAL; all_found && kind < TARGET_PORT; kind++) {
+    const backend_devices *found = catalog_devices(&self->lab.catalog, kind);
+    failure absent = found->absent;
+    if (world_agree(found->count > 0, &absent)) add_place(self, (target){kind, -1, .weight = 0}, false);
+  }
+  if (self->place_count > 0) return true;
+  double best = catalog_best(&self->lab.catalog);
+  world_merge(&best, sizeof best, merge_minimum);
+  add_place(self, (target){(target_kind)best, -1, .weight = 0}, false);
+  return true;
+}
+
+experiment command_experiment(const command_context *self, const flow_case *flow, trial_kind kind) {
+  experiment request = {flow, self->given.changes, .settings = self->given.settings};
+  request.settings.kind = kind;
+  return request;
+}
+
+bool command_add(command_context *self, const experiment *request, failure *why) {
+  experiment *longer = realloc(self->experiments, (self->experiment_count + 1) * sizeof *longer);
+  if (!longer) return FAIL(why, FAILURE_INPUT, "out of memory");
+  self->experiments = longer;
+  longer[self->experiment_count++] = *request;
+  return true;
+}
+
+/* Takes one digit, in the list's base, from `number`. */
+static int pick(const choices *list, int *number, int otherwise) {
+  if (list->count == 0) return otherwise;
+  int value = list->values[*number % list->count];
+  *number /= list->count;
+  return value;
+}
+
+static bool has_variants(const placement *place) {
+  for (int i = 0; i < place->count; i++)
+    if (target_is_backend(&place->targets[i])) return true;
+  return false;
+}
+
+/* Places and variants change fastest, so that they follow one another on the same oracle. */
+bool command_add_matrix(command_context *self, experiment base, failure *why) {
+  const options *given = &self->given;
+  for (int combination = 0;; combination++) {
+    int rest = combination / self->place_count;
+    experiment request = base;
+    request.place = &self->places[combination % self->place_count];
+    bool is_first_variant = given->variants.count == 0 || rest % given->variants.count == 0;
+    request.settings.variant = pick(&given->variants, &rest, base.settings.variant);
+    request.changes.fast_math = pick(&given->maths, &rest, base.changes.fast_math);
+    request.changes.integrator = pick(&given->integrators, &rest, base.changes.integrator);
+    request.changes.integrator += given->integrators.count > 0;
+    request.changes.limiter = pick(&given->limiters, &rest, base.changes.limiter);
+    request.changes.real_bytes = pick(&given->precisions, &rest, base.changes.real_bytes == 4) ? 4 : 8;
+    if (rest > 0) return true;
+    if (!has_variants(request.place)) request.settings.variant = VARIANT_FUSED;
+    if ((is_first_variant || has_variants(request.place)) && !command_add(self, &request, why)) return false;
+  }
+}
+
+static void count_result(command_context *self, const experiment *request, const result *found) {
+  const target *first = &request->place->targets[0];
+  self->failed += found->verdict == VERDICT_FAILED;
+  self->skipped += found->verdict == VERDICT_SKIPPED;
+  self->passed += result_is_verified(found);
+  self->ports_verified += result_is_verified(found);
+  /* A port may decline some cases of a suite; a backend that was named may not, and `run` has only one case. */
+  if (found->verdict == VERDICT_SKIPPED && (request->settings.kind == TRIAL_RUN || (request->place->named && first->kind != TARGET_PORT)))
+    self->named_target_absent = true;
+}
+
+/* Ranks beyond those that an experiment uses sit it out. */
+static bool takes_part(const experiment *request) {
+  int ranks = request->ranks ? request->ranks : world()->ranks;
+  if (world_network()) world_network()->use_ranks(ranks);
+  return world()->rank < ranks;
+}
+
+static bool all_ranks_agree(bool succeeded, failure *why) {
+  if (world_network()) world_network()->use_ranks(world()->ranks);
+  return world_agree(succeeded, why);
+}
+
+static bool plan_all(command_context *self, table *layout, failure *why) {
+  trial plan;
+  for (const experiment *request = self->experiments; request < self->experiments + self->experiment_count; request++) {
+    bool planned = true;
+    if (takes_part(request)) {
+      planned = experiment_plan(&self->lab, request, &plan, why) || why->kind != FAILURE_INPUT;
+      table_row row = planned ? explain_row(&plan, NULL) : (table_row){0};
+      table_fit(layout, &row);
+    }
+    if (!all_ranks_agree(planned, why)) return false;
+  }
+  return true;
+}
+
+static bool run_one(command_context *self, const experiment *request, const table *layout, result_hook *hook, failure *why) {
+  trial plan;
+  result found;
+  experiment_run(&self->lab, request, &plan, &found);
+  *why = found.why;
+  if (found.verdict == VERDICT_FAILED && found.why.kind == FAILURE_INPUT) return false;
+  count_result(self, request, &found);
+  table_row row = explain_row(&plan, &found);
+  table_print(layout, &row, self->out);
+  /* What goes wrong in `run` is an error, not a finding. */
+  if (request->settings.kind != TRIAL_RUN || found.verdict > VERDICT_SKIPPED) explain_details(&plan, &found, self->out);
+  else if (world()->rank == 0) fprintf(stderr, "eulermark: %s: %s\n", explain_placement(&plan).text, found.why.message);
+  json_t *entry = record_add_result(self->record, &plan, &found);
+  return !hook || hook(self, &plan, &found, entry, why);
+}
+
+bool command_run_experiments(command_context *self, result_hook *hook, failure *why) {
+  table layout;
+  table_start(&layout, explain_headings(self->experiments[0].settings.kind));
+  if (!plan_all(self, &layout, why)) return false;
+  table_print(&layout, &layout.heading, self->out);
+  for (const experiment *request = self->experiments; request < self->experiments + self->experiment_count; request++)
+    if (!all_ranks_agree(!takes_part(request) || run_one(self, request, &layout, hook, why), why)) return false;
+  return true;
+}
+
+void command_note_check(void *context, const check_outcome *check) {
+  command_context *self = context;
+  bool passed = check_passed(check);
+  self->skipped += check->skipped;
+  self->passed += !check->skipped && passed;
+  self->failed += !check->skipped && !passed;
+  record_add_check(self->record, check);
+  fprintf(self->out, "%-7s  %-46s  %s\n", check->skipped ? "skipped" : passed ? "passed" : "FAILED", check->name, check->detail);
+  fflush(self->out);
+}
+
+void command_release(command_context *self) {
+  laboratory_release(&self->lab);
+  json_decref(self->record);
+  free(self->flows);
+  free(self->places);
+  free(self->experiments);
+}

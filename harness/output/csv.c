@@ -1,0 +1,56 @@
+/* A header, then a row for each cell, with enough digits to give back every bit. */
+#include "harness/output/field_file.h"
+
+#include "support/host.h"
+
+#include <stdlib.h>
+
+enum { REMEMBERED = 1 << 13 };
+
+typedef struct {
+  uint64_t bits;
+  int length;
+  char text[28];
+} printed_number;
+
+/* Printing a number costs far more than solving for it, and coordinates and quiet regions repeat. */
+static char *append_number(char *end, printed_number *memory, double value, bool single) {
+  if (single) value = (float)value;
+  uint64_t bits = bits_at(&value, sizeof value);
+  printed_number *slot = &memory[bits * 0x9e3779b97f4a7c15U >> 51];
+  if (slot->length == 0 || slot->bits != bits) {
+    slot->bits = bits;
+    slot->length = strfromd(slot->text, sizeof slot->text, "%.17g", value);
+  }
+  memcpy(end, slot->text, sizeof slot->text);
+  end[slot->length] = ',';
+  return end + slot->length + 1;
+}
+
+static void write_header(FILE *stream, const field_source *source) {
+  int dimensions = source->job->mesh.dimensions;
+  for (int axis = 0; axis < dimensions; axis++) fprintf(stream, "%c,", 'x' + axis);
+  fprintf(stream, "%s,", quantity_name(source, 0));
+  for (int axis = 0; axis < dimensions; axis++) fprintf(stream, "%s_%c,", quantity_name(source, 1), 'x' + axis);
+  fprintf(stream, "%s\n", quantity_name(source, 2));
+}
+
+bool csv_write(FILE *stream, column_reader *reader, failure *why) {
+  const setup *job = reader->source->job;
+  printed_number *coordinates = calloc(2L * REMEMBERED, sizeof *coordinates);
+  if (!coordinates) return FAIL(why, FAILURE_INPUT, "out of memory");
+  printed_number *values = coordinates + REMEMBERED;
+  write_header(stream, reader->source);
+  while (!ferror(stream) && columns_next(reader, why))
+    for (row_run run = {0}; box_next_run(reader->source->cells, reader->first, reader->count, &run);)
+      for (int64_t i = 0; i < run.length; i++) {
+        char line[(3 + MOST_FIELDS) * sizeof values->text], *end = line;
+        for (int axis = 0; axis < job->mesh.dimensions; axis++)
+          end = append_number(end, coordinates, grid_centre(&job->mesh, axis, run.cell[axis] + (axis == 0 ? i : 0)), false);
+        for (int column = 0; column < job->fields; column++) end = append_number(end, values, reader->cells[run.done + i][column], job->real_bytes == 4);
+        end[-1] = '\n';
+        fwrite_unlocked(line, 1, (size_t)(end - line), stream);
+      }
+  free(coordinates);
+  return !why->kind;
+}

@@ -1,0 +1,202 @@
+#include "harness/run/instance.h"
+
+#include "harness/input/initial_state.h"
+#include "reference/euler.h"
+#include "support/host.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { BLOCK_CELLS = 1 << 16 };
+
+static bool copy_between_devices(void *device, void *to, const void *from, int64_t bytes) {
+  session_copy(device, QUEUE_TRANSFER, COPY_BETWEEN_DEVICES, host_buffer(to), host_buffer(from), bytes);
+  session_finish(device, QUEUE_TRANSFER);
+  return !session_error(device);
+}
+
+static int begin_exchange(void *context, const void *send, void *receive) {
+  instance *self = context;
+  if (self->member->parts == 1) return 0;
+  halo_exchange exchange = {&self->plan, (int64_t)self->job->fields * self->job->real_bytes, send, receive,
+                            self->harness.direct_halos ? copy_between_devices : NULL, self->harness.device};
+  double start = host_seconds();
+  bool begun = team_begin_exchange(self->member, &exchange);
+  self->exchange_seconds += host_seconds() - start;
+  return !begun;
+}
+
+static int end_exchange(void *context) {
+  instance *self = context;
+  double start = host_seconds();
+  bool ended = self->member->parts == 1 || team_end_exchange(self->member);
+  self->exchange_seconds += host_seconds() - start;
+  return !ended;
+}
+
+static int reduce_minimum(void *context, double *value) {
+  instance *self = context;
+  double start = host_seconds();
+  bool reduced = team_minimum(self->member, value);
+  self->reduce_seconds += host_seconds() - start;
+  self->proposed_step = *value;
+  if (self->forced_step > 0) *value = self->forced_step;
+  return !reduced;
+}
+
+static void pass_to_inspector(void *context, int stage, const char *kernel, const char *field, const void *first, const int64_t stride[3]) {
+  instance *self = context;
+  self->inspect(self->inspect_context, stage, kernel, field, first, stride);
+}
+
+void instance_inspect(instance *self, inspector *inspect, void *context) {
+  self->inspect = inspect;
+  self->inspect_context = context;
+  self->harness.callbacks.inspect = inspect ? pass_to_inspector : NULL;
+}
+
+void instance_describe(instance *self, const setup *job, box cells) {
+  *self = (instance){.job = job, .cells = cells, .alone = member_alone(), .euler = setup_describe(job, cells),
+                     .harness.callbacks = {self, begin_exchange, end_exchange, reduce_minimum, NULL},
+                     .block = block_for(job, least_index(box_size(cells), BLOCK_CELLS))};
+  self->member = &self->alone;
+  for (int field = 0; field < job->fields; field++)
+    self->fields[field] = (eulermark_field){euler_field_name(job->mesh.dimensions, field), EULERMARK_CELL, box_size(cells)};
+  layout array = layout_with_ghosts(job->mesh.dimensions, self->euler.cells, EULER_GHOST_DEPTH);
+  self->problem = (eulermark_problem){"euler", &self->euler, job->real_bytes, job->fast_math, 1, job->fields, self->fields,
+                                      .halo = {array.size, array.origin, {1, array.stride[1], array.stride[2]}, 0, 0, NULL, NULL}};
+}
+
+bool instance_describe_part(instance *self, const setup *job, const partition *cut, int part, member *team_member, failure *why) {
+  instance_describe(self, job, partition_box(cut, part));
+  if (team_member) self->member = team_member;
+  self->problem.parts = partition_size(cut);
+  int neighbours[6];
+  for (int side = 0; side < 6; side++) {
+    neighbours[side] = partition_neighbour(cut, part, side, setup_is_periodic(job, side / 2));
+    if (neighbours[side] >= 0) self->euler.boundary[side] = (eulermark_boundary){.kind = EULERMARK_EXCHANGE};
+  }
+  if (!halo_plan_create(self->euler.cells, euler_layout(&self->problem), EULER_GHOST_DEPTH, neighbours, team_member, &self->plan, why)) return false;
+  eulermark_halo *halo = &self->problem.halo;
+  halo->send_count = halo->receive_count = self->plan.count;
+  halo->send = self->plan.send;
+  halo->receive = self->plan.receive;
+  return true;
+}
+
+static bool call_succeeded(const instance *self, const char *call, const char *cause, failure *why) {
+  /* The harness computes in this thread too, so a changed mode would spoil the check that should catch it. */
+  if (!host_keeps_ieee_mode(why)) return false;
+  if (cause && self->harness.device && session_error(self->harness.device)) *why = self->harness.device->error;
+  else if (cause) failure_set(why, FAILURE_CHECK, "the port's %s failed: %s", call, cause);
+  return !cause;
+}
+
+bool instance_open(instance *self, const eulermark_port *port, failure *why) {
+  self->port = port;
+  const char *refusal = port->supports(&self->problem);
+  if (!call_succeeded(self, "supports", NULL, why)) return false;
+  if (refusal) return FAIL(why, FAILURE_UNAVAILABLE, "the port does not support this: %s", refusal);
+  self->block.data = host_allocate(block_bytes(&self->block), why);
+  return self->block.data && call_succeeded(self, "create", port->create(&self->problem, &self->harness.callbacks, &self->solver), why);
+}
+
+void instance_close(instance *self) {
+  if (self->solver) self->port->destroy(self->solver);
+  free(self->block.data);
+  halo_plan_release(&self->plan);
+  self->solver = self->block.data = NULL;
+}
+
+bool instance_write(instance *self, int64_t first, int64_t count, const cell_block *block, int64_t offset, failure *why) {
+  self->held = 0;
+  for (int field = 0; field < block->fields; field++)
+    if (!call_succeeded(self, "write", self->port->write(self->solver, field, first, count, block_at(block, field, offset)), why)) return false;
+  return true;
+}
+
+bool instance_reset(instance *self, failure *why) {
+  for (int64_t first = 0, size = box_size(self->cells); first < size; first += self->block.capacity) {
+    int64_t count = least_index(self->block.capacity, size - first);
+    initial_state_fill(self->job, self->cells, first, count, &self->block);
+    if (!instance_write(self, first, count, &self->block, 0, why)) return false;
+  }
+  self->clock = (run_clock){0};
+  /* No steps, so that the port finishes loading before any clock starts. */
+  bool settled = instance_advance(self, 0, why);
+  self->clock.seconds = self->exchange_seconds = self->reduce_seconds = 0;
+  return settled;
+}
+
+static bool check_steps(const instance *self, const eulermark_steps *taken, int64_t wanted, failure *why) {
+  if (taken->count < 0 || taken->count > wanted)
+    return FAIL(why, FAILURE_CHECK, "the port says it took %" PRId64 " steps of %" PRId64, taken->count, wanted);
+  double expected = instance_time(self), time = taken->time[0] + taken->time[1];
+  for (int64_t i = 0; i < taken->count; i++) {
+    if (!(taken->time_steps[i] >= 0 && isfinite(taken->time_steps[i])))
+      return FAIL(why, FAILURE_CHECK, "the port gives %g as the length of step %" PRId64, taken->time_steps[i], self->clock.steps + i + 1);
+    expected += taken->time_steps[i];
+  }
+  /* Wide enough for any rounding, even that of a port that keeps the time in one float. */
+  double slack = (double)(taken->count + 2) * FLT_EPSILON * expected;
+  if (!(fabs(time - expected) <= slack)) return FAIL(why, FAILURE_CHECK, "the port's time is %.17g, but its steps add up to %.17g", time, expected);
+  return !taken->finished || fabs(time - taken->end) <= slack || FAIL(why, FAILURE_CHECK, "the port says it has reached the end, at time %.17g", time);
+}
+
+bool instance_advance(instance *self, int64_t steps, failure *why) {
+  const flow_case *flow = &self->job->flow;
+  run_clock *clock = &self->clock;
+  if (clock->finished) return true;
+  int64_t wanted = least_index(least_index(steps, LONGEST_ADVANCE), flow->steps >= 0 ? flow->steps - clock->steps : steps);
+  for (int64_t i = 0; i < wanted; i++) self->time_steps[i] = NAN;
+  eulermark_steps taken = {wanted, self->forced_step > 0 ? -1 : flow->end, {clock->time[0], clock->time[1]}, false, self->time_steps};
+  self->held = 0;
+
+  double start = host_seconds();
+  const char *cause = self->port->advance(self->solver, &taken);
+  clock->seconds += host_seconds() - start;
+  if (!call_succeeded(self, "advance", cause, why) || !check_steps(self, &taken, wanted, why)) return false;
+
+  for (int64_t i = 0; i < taken.count; i++) clock->step_hash = XXH3_64bits_withSeed(&self->time_steps[i], sizeof(double), clock->step_hash);
+  clock->steps += taken.count;
+  memcpy(clock->time, taken.time, sizeof clock->time);
+  clock->finished = taken.finished;
+  clock->stalled = taken.count < wanted && !taken.finished;
+  return true;
+}
+
+bool instance_is_done(const instance *self) {
+  return self->clock.finished || self->clock.stalled || self->clock.steps == self->job->flow.steps;
+}
+
+double instance_time(const instance *self) {
+  return self->clock.finished ? self->job->flow.end : self->clock.time[0] + self->clock.time[1];
+}
+
+bool instance_read(instance *self, int64_t first, failure *why) {
+  int64_t count = least_index(self->block.capacity, box_size(self->cells) - first);
+  self->held = 0;
+  for (int field = 0; field < self->block.fields; field++) {
+    void *values = block_at(&self->block, field, 0);
+    memset(values, 0xff, (size_t)(count * self->block.real_bytes)); /* NaN, so that a read that does nothing cannot pass */
+    double start = host_seconds();
+    const char *cause = self->port->read(self->solver, field, first, count, values);
+    self->read_seconds += host_seconds() - start;
+    if (!call_succeeded(self, "read", cause, why)) return false;
+  }
+  self->first_held = first;
+  self->held = count;
+  return true;
+}
+
+bool instance_view(instance *self, const int64_t cell[3], int64_t *offset, int64_t *length, failure *why) {
+  int64_t index = box_index(self->cells, cell);
+  if ((index < self->first_held || index >= self->first_held + self->held) && !instance_read(self, index, why)) return false;
+  *offset = index - self->first_held;
+  *length = least_index(*length, self->held - *offset);
+  return true;
+}

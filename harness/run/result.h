@@ -1,0 +1,37 @@
+/* What one trial found. It holds no pointers, since it comes back from a worker process. */
+#pragma once
+
+#include "harness/measure/statistics.h"
+#include "harness/verify/lockstep.h"
+#include "harness/verify/oracle.h"
+#include "harness/verify/survey.h"
+
+typedef enum { VERDICT_FAILED, VERDICT_SKIPPED, VERDICT_UNCHECKED, VERDICT_TOLERANCE, VERDICT_BITWISE } verdict;
+
+extern const char *const VERDICT_NAMES[];
+
+typedef struct {
+  verdict verdict;
+  failure why; /* of a failure or a skip */
+  char device[256];
+  int distinct_devices;
+
+  bool has_state; /* it ran as far as it could, and was read back */
+  int64_t steps;
+  double time, volume, totals[MOST_FIELDS];
+  uint64_t digest;
+  bool has_errors;
+  error_norms errors[ERROR_QUANTITIES];
+
+  double coverage, tolerance, tolerance_used;
+  mismatch first;
+
+  double setup_seconds, solve_seconds, read_seconds;
+  double exchange_seconds, reduce_seconds; /* of the last repeat, in the slowest part */
+  sample_set repeats;                      /* seconds */
+} result;
+
+static inline bool result_is_verified(const result *found) { return found->verdict >= VERDICT_TOLERANCE; }
+
+/* No pass, no speed. */
+static inline bool result_has_speed(const result *found) { return result_is_verified(found) && found->repeats.count > 0; }

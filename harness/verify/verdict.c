@@ -1,0 +1,108 @@
+/* The checked run of a trial. The port only computes; every judgement is made here. */
+#include "harness/run/trial.h"
+
+#include "harness/verify/cones.h"
+#include "support/host.h"
+
+#include <inttypes.h>
+
+static bool solve_in_lockstep(attempt *self, comparison *seen) {
+  window beside;
+  bool ran = attempt_agree(self, window_open_part(&beside, &self->port, &self->plan->cut, self->plan->tolerant, self->why)) &&
+             lockstep_run(&self->port, &beside, self->rule, STEPS_IN_A_LEG, INT64_MAX, &self->bar, seen, &self->found->first, self->why);
+  window_close(&beside);
+  return ran;
+}
+
+/* All but the last frame, which is written only once the final state is known to be physical. */
+static bool solve_with_frames(attempt *self, series *frames) {
+  int64_t every = frames->request->every;
+  while (!instance_is_done(&self->port))
+    if ((every > 0 && !series_write(frames, self->why)) || !attempt_solve(self, every > 0 ? self->port.clock.steps + every : INT64_MAX)) return false;
+  return true;
+}
+
+static bool read_final_state(attempt *self, survey *state, comparison *seen) {
+  instance *port = &self->port;
+  exact_solution exact = exact_solution_of(port->job, instance_time(port));
+  self->found->has_errors = exact.kind != EXACT_NONE && self->plan->settings.kind <= TRIAL_VERIFY;
+  bool read = true;
+  for (int64_t first = 0; first < box_size(port->cells) && (read = instance_read(port, first, self->why)); first += port->held) {
+    survey_add_digest(state, port);
+    survey_add_totals(state, port);
+    if (self->found->has_errors) survey_add_errors(state, port, &exact);
+    if (check_uses_oracle(self->plan->method)) oracle_compare(self->plan->expected, port, &self->rule, seen);
+  }
+  return attempt_agree(self, read) && attempt_agree(self, team_merge(self->member, state, sizeof *state, survey_merge));
+}
+
+static void note_state(attempt *self, const survey *state) {
+  result *found = self->found;
+  const setup *job = self->port.job;
+  found->has_state = survey_is_physical(state);
+  found->has_errors = found->has_errors && found->has_state;
+  found->steps = self->port.clock.steps;
+  found->time = instance_time(&self->port);
+  found->digest = state->digest;
+  found->volume = (double)state->fluid_cells * grid_cell_volume(&job->mesh);
+  found->solve_seconds = self->port.clock.seconds;
+  found->read_seconds = self->port.read_seconds;
+  for (int field = 0; field < job->fields; field++) found->totals[field] = exact_sum_value(&state->totals[field]) * grid_cell_volume(&job->mesh);
+  for (int quantity = 0; quantity < ERROR_QUANTITIES; quantity++) found->errors[quantity] = survey_error(state, job, quantity);
+}
+
+static bool finish_comparison(attempt *self, comparison *seen) {
+  const trial *plan = self->plan;
+  if (plan->method == CHECK_LOCKSTEP || plan->method == CHECK_NONE) return true;
+  if (plan->method == CHECK_CONES) {
+    uint64_t unforeseen = (uint64_t)(host_seconds() * 1e9);
+    if (!attempt_agree(self, cones_check(&self->port, &self->rule, unforeseen, seen, self->why))) return false;
+  }
+  double same_steps = plan->method == CHECK_CONES || oracle_has_same_steps(plan->expected, &self->port, self->rule.tolerance);
+  if (!attempt_agree(self, team_merge(self->member, seen, sizeof *seen, comparison_merge) && team_minimum(self->member, &same_steps))) return false;
+  if (!same_steps || !comparison_passes(seen, &self->rule)) self->found->first = mismatch_from(seen, &self->port);
+  return true;
+}
+
+static bool report_mismatch(attempt *self) {
+  const mismatch *first = &self->found->first;
+  if (!attempt_locate(self)) return FAIL_WITHIN(self->why, "it differs from the reference, and tracing that failed");
+  failure_set(self->why, FAILURE_CHECK, "%s differs from the reference %s step %" PRId64, first->field, first->at_first_step ? "in" : "by", first->step);
+  if (first->has_cell) TEXT_APPEND(self->why->message, " at cell %s", text_of_cell(first->cell, self->port.job->mesh.dimensions).text);
+  return false;
+}
+
+static bool report_breakdown(attempt *self, const survey *state) {
+  const flow_case *flow = &self->port.job->flow;
+  failure_set(self->why, FAILURE_CHECK, "the solution left the physical range in step %" PRId64 " at cell %s: density %g, pressure %g",
+              self->port.clock.steps, text_of_cell(state->weakest.cell, flow->dimensions).text, state->weakest.density, state->weakest.pressure);
+  if (flow->cfl > safe_cfl(flow->integrator)) TEXT_APPEND(self->why->message, "; the safe cfl is %g", safe_cfl(flow->integrator));
+  return false;
+}
+
+static bool solve_and_judge(attempt *self, series *frames) {
+  const trial *plan = self->plan;
+  result *found = self->found;
+  survey state = survey_start();
+  comparison seen = {0};
+  if (!(plan->method == CHECK_LOCKSTEP ? solve_in_lockstep(self, &seen) : solve_with_frames(self, frames))) return false;
+  if (plan->tolerant)
+    found->tolerance = self->rule.tolerance = tolerance_after(&plan->job, plan->method == CHECK_LOCKSTEP ? least_index(self->port.clock.steps, STEPS_IN_A_LEG) : self->port.clock.steps);
+  if (!read_final_state(self, &state, &seen) || !finish_comparison(self, &seen)) return false;
+  note_state(self, &state);
+  found->coverage = (double)seen.compared / (double)grid_size(&plan->job.mesh);
+  found->tolerance_used = seen.worst;
+  if (found->first.found) return report_mismatch(self);
+  if (!survey_is_physical(&state) || self->port.clock.stalled) return report_breakdown(self, &state);
+  return frames->request->count == 0 || series_write(frames, self->why);
+}
+
+bool attempt_check(attempt *self) {
+  const trial *plan = self->plan;
+  series frames = {&plan->settings.outputs, &plan->cut, &self->port, .frames = 0};
+  failure closing;
+  bool passed = solve_and_judge(self, &frames), closed = series_close(&frames, &closing);
+  if (passed && !closed) *self->why = closing;
+  if (passed && closed) self->found->verdict = plan->method == CHECK_NONE ? VERDICT_UNCHECKED : plan->tolerant ? VERDICT_TOLERANCE : VERDICT_BITWISE;
+  return passed && closed;
+}

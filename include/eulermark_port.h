@@ -1,0 +1,111 @@
+/* The interface between eulermark and a solver that it checks and times. See docs/porting.md.
+ * A port is a shared object that defines `const eulermark_port eulermark_port_entry`. */
+#ifndef EULERMARK_PORT_H
+#define EULERMARK_PORT_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define EULERMARK_PORT_VERSION 1
+
+enum { EULERMARK_CELL, EULERMARK_NODE, EULERMARK_FACE, EULERMARK_PARTICLE };
+
+typedef struct {
+  const char *name;
+  int location;  /* EULERMARK_CELL, ... */
+  int64_t count; /* values that this part owns; on a grid x varies fastest */
+} eulermark_field;
+
+/* What a part trades with its neighbours, as indices into an array that has room for ghosts.
+ * A message holds every field of its first index, then every field of the next, and so on. */
+typedef struct {
+  int64_t size, origin, stride[3]; /* cell (i, j, k) is at origin + i + j stride[1] + k stride[2] */
+  int64_t send_count, receive_count;
+  const int64_t *send, *receive;
+} eulermark_halo;
+
+typedef struct {
+  const char *workload; /* "euler" */
+  const void *details;  /* for "euler", an eulermark_euler */
+  int real_bytes;       /* 8: fields are double; 4: float */
+  int fast_math;
+  int parts; /* over all ranks; above 1 the port must exchange halos and reduce its time step */
+  int field_count;
+  const eulermark_field *fields;
+  eulermark_halo halo;
+} eulermark_problem;
+
+/* Callbacks into the harness. Those that return int give 0 on success. */
+typedef struct {
+  void *context;
+  int (*begin_exchange)(void *context, const void *send, void *receive); /* packed host arrays */
+  int (*end_exchange)(void *context);
+  int (*reduce_minimum)(void *context, double *value);
+  /* Null except while a mismatch is traced. Shows the owned values of an intermediate array; strides
+   * count values. A port may ignore it; a failure is then placed in its step but not its stage. */
+  void (*inspect)(void *context, int stage, const char *kernel, const char *field, const void *first,
+                  const int64_t stride[3]);
+} eulermark_harness;
+
+typedef struct {
+  int64_t count;      /* in: the most steps to take, perhaps 0; out: the steps taken */
+  double end;         /* the last step is clipped to land here; negative for no end */
+  double time[2];     /* in and out: the time; in fp32 a pair of floats, whose sum is the time */
+  int finished;       /* out: `end` was reached */
+  double *time_steps; /* out: the length of each step taken */
+} eulermark_steps;
+
+/* Functions that return a string give null on success, else the cause. */
+typedef struct {
+  int version; /* EULERMARK_PORT_VERSION */
+  const char *name;
+  int bitwise; /* 0: the port does not claim the reference's bits, and is checked by tolerance */
+  const char *(*supports)(const eulermark_problem *problem);
+  /* `problem` and `harness` outlive the solver. `destroy` follows whenever `*solver` is set. */
+  const char *(*create)(const eulermark_problem *problem, const eulermark_harness *harness, void **solver);
+  const char *(*device)(void *solver); /* the name of the hardware that really runs it */
+  const char *(*write)(void *solver, int field, int64_t first, int64_t count, const void *values);
+  /* Returns with the device idle. Stops early at the end, or once a cell is not physical. */
+  const char *(*advance)(void *solver, eulermark_steps *steps);
+  const char *(*read)(void *solver, int field, int64_t first, int64_t count, void *values);
+  void (*destroy)(void *solver);
+} eulermark_port;
+
+extern const eulermark_port eulermark_port_entry;
+
+/* The "euler" workload; docs/scheme.md fixes its arithmetic. Its fields are density, one momentum for
+ * each axis, and total energy, and a state below holds the same. A solid cell is zero in every field. */
+enum { EULERMARK_MINMOD, EULERMARK_VAN_LEER, EULERMARK_MC, EULERMARK_FIRST_ORDER };
+enum { EULERMARK_FORWARD_EULER = 1, EULERMARK_RK2, EULERMARK_RK3 };
+enum {
+  EULERMARK_OUTFLOW,
+  EULERMARK_WALL,
+  EULERMARK_PERIODIC, /* wraps onto the opposite side of this part */
+  EULERMARK_INFLOW,
+  EULERMARK_FAR_FIELD,
+  EULERMARK_EXCHANGE /* the ghosts come from another part */
+};
+
+typedef struct {
+  int kind;
+  double state[5];
+  /* A patch is a moving box within which the side is an inflow; it is measured in cells. */
+  int has_patch;
+  double patch_state[5], patch_lower[3], patch_upper[3], patch_velocity[3];
+} eulermark_boundary;
+
+typedef struct {
+  int dimensions, limiter, integrator, has_solids;
+  int64_t first[3], cells[3]; /* this part's place in the whole grid */
+  double spacing[3], gamma, cfl;
+  double longest_step;            /* what the inflow states allow; infinite with none */
+  eulermark_boundary boundary[6]; /* xlow, xhigh, ylow, yhigh, zlow, zhigh */
+} eulermark_euler;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,43 @@
+# The backends, and the workloads' kernels in both forms.
+KERNEL_HEADERS := $(wildcard domain/box.h reference/physics/*.h kernels/*.h kernels/*/*.h kernels/workloads/*/*.h)
+
+# $(call kernel_text,SYMBOL,FILE)
+define kernel_text
+$(BUILD)/text/$(1).c: $(2) $(KERNEL_HEADERS) tools/embed
+	$$(call SAY,embed) tools/embed kernel $(1) $(2) > $$@
+endef
+$(eval $(call kernel_text,opencl_dialect_text,kernels/opencl/dialect.h))
+$(eval $(call kernel_text,gpu_dialect_text,kernels/gpu/dialect.h))
+$(eval $(call kernel_text,euler_kernel_text,kernels/workloads/euler/gpu_program.h))
+
+GPU_COMPILER := kernels/gpu/compile.c text/gpu_dialect_text.c
+$(eval $(call plugin,backend-serial,,kernels/cpu/runtime.c kernels/serial/tasks.c))
+$(eval $(call plugin,backend-openmp,openmp,kernels/cpu/runtime.c kernels/openmp/tasks.c))
+$(eval $(call plugin,backend-opencl,opencl,kernels/opencl/runtime.c text/opencl_dialect_text.c))
+$(eval $(call plugin,backend-cuda,cuda,kernels/gpu/runtime.c $(GPU_COMPILER),-lcuda))
+$(eval $(call plugin,backend-hip-amd,hip-amd,kernels/gpu/runtime.c $(GPU_COMPILER)))
+$(eval $(call plugin,backend-hip-nvidia,hip-nvidia,kernels/gpu/runtime.c $(GPU_COMPILER)))
+$(eval $(call plugin,compiler-cuda,cuda,kernels/cuda/resources.c $(GPU_COMPILER)))
+$(eval $(call plugin,compiler-hip,hip-amd,kernels/hip/resources.c $(GPU_COMPILER)))
+
+# Native kernels are compiled for each ISA level and math mode, and one is chosen at run time.
+IS_X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine))
+IS_CLANG := $(findstring clang,$(shell $(CC) --version))
+ISA_LEVELS ?= $(if $(IS_X86),v4 v3) base
+MATH_MODES ?= strict fast
+VECTORISE ?= -O3 $(if $(IS_CLANG),-Wno-pass-failed,--param vect-epilogues-nomask=0)
+base_FLAGS := $(if $(IS_X86),,$(VECTORISE))
+v3_FLAGS := $(VECTORISE) -march=x86-64-v3
+v4_FLAGS := $(VECTORISE) -march=x86-64-v4 -mprefer-vector-width=512
+# Not -ffast-math, which would drop the test for cells outside the physical range.
+fast_FLAGS := -ffp-contract=fast -freciprocal-math -fno-signed-zeros
+
+FLAVOURS := $(foreach isa,$(ISA_LEVELS),$(addprefix $(isa)_,$(MATH_MODES)))
+flavour_flags = -DFLAVOUR=$(1) -g0 $(foreach word,$(subst _, ,$(1)),$($(word)_FLAGS))
+$(foreach flavour,$(FLAVOURS),$(foreach instance,$(INSTANCES),\
+  $(eval $(call object_rule,obj-$(instance)-$(flavour),$(call instance_flags,$(instance)) $(call flavour_flags,$(flavour))))))
+
+KERNEL_OBJECTS := \
+  $(foreach instance,$(INSTANCES),$(foreach flavour,$(FLAVOURS),$(call objects,obj-$(instance)-$(flavour),kernels/workloads/euler/native.c))) \
+  $(foreach instance,$(INSTANCES),$(call objects,obj-$(instance),kernels/workloads/euler/driver.c)) \
+  $(call objects,obj,$(wildcard kernels/*.c) kernels/workloads/euler/program.c text/euler_kernel_text.c)

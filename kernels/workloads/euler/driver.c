@@ -1,0 +1,286 @@
+/* Orders the Euler kernels into time steps, on any backend. */
+#include "kernels/workloads/euler/euler_port.h"
+
+#include "kernels/common_arguments.h"
+#include "kernels/workloads/euler/arguments.h"
+#include "reference/euler.h"
+#include "reference/euler_constants.h"
+#include "support/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { STAGING_VALUES = 1 << 18, CLOCK_HEADER = offsetof(device_clock, time_steps) };
+
+typedef struct {
+  const eulermark_problem *problem;
+  const eulermark_euler *euler;
+  const eulermark_harness *harness;
+  session device;
+  halo_link halos;
+  launch_shape shape;
+  box own, interior; /* the interior reads no ghost from another part */
+  int stage;
+  stage_parameters parameters;
+  stage_buffers buffers;
+  device_buffer states[3]; /* the first holds the solution between steps */
+  device_buffer sides, clock, staging;
+  bool signal_is_stale;
+} solver;
+
+static int64_t state_bytes(const solver *s) { return VARIABLES * s->parameters.array.size * (int64_t)sizeof(real); }
+
+static void show(solver *s, int stage, const char *kernel, euler_array kind, int axis, device_buffer array) {
+  if (!s->harness->inspect || session_error(&s->device)) return;
+  void *copy = host_allocate(state_bytes(s), &s->device.error);
+  session_read(&s->device, copy, array, state_bytes(s));
+  if (!session_error(&s->device)) euler_show(s->problem, s->harness, stage, kernel, kind, axis, copy);
+  free(copy);
+}
+
+static void apply_boundaries(solver *s, int stage) {
+  boundary_parameters p = {.array = s->parameters.array,
+                           .gas = s->parameters.method.gas,
+                           .time_fraction = stage_of(s->euler->integrator, stage).time_fraction};
+  boundary_buffers b = {s->buffers.input, s->sides, s->clock};
+  int64_t lines = 0;
+  for (int axis = 0; axis < 3; axis++) {
+    p.first[axis] = s->euler->first[axis];
+    p.cells[axis] = s->euler->cells[axis];
+    if (axis < DIM) lines += box_size(s->own) / p.cells[axis];
+  }
+  session_map(&s->device, "boundaries", range_of(lines), ARGUMENTS(p, b));
+}
+
+static void search_signal_speed(solver *s, device_buffer state, device_buffer start) {
+  stage_buffers b = s->buffers;
+  b.input = state;
+  b.start = start;
+  session_map(&s->device, "signal_speed_search", s->own, ARGUMENTS(s->parameters, b));
+}
+
+static void staged_stage(solver *s, int stage) {
+  static const char *const muscl[] = {"muscl_minmod", "muscl_van_leer", "muscl_mc", "muscl_first_order"};
+  static const char *const hllc[] = {"hllc_x", "hllc_y", "hllc_z"};
+  const char *update = stage == 0 ? "update_first" : "update_later";
+  stage_parameters p = s->parameters;
+  kernel_arguments arguments = ARGUMENTS(p, s->buffers);
+  box with_ghosts = s->own;
+  EACH(axis, DIM) with_ghosts = box_widened(with_ghosts, axis, GHOST_DEPTH, GHOST_DEPTH);
+
+  session_map(&s->device, "primitives", with_ghosts, arguments);
+  show(s, stage, "primitives", SHOW_PRIMITIVES, 0, s->buffers.primitives);
+  for (p.axis = 0; p.axis < DIM; p.axis++) {
+    p.axis_stride = p.array.stride[p.axis];
+    session_map(&s->device, muscl[p.limiter], box_widened(s->own, p.axis, 1, 1), arguments);
+    show(s, stage, muscl[p.limiter], SHOW_SLOPES, p.axis, s->buffers.slopes);
+    session_map(&s->device, hllc[p.axis], box_widened(s->own, p.axis, 0, 1), arguments);
+    show(s, stage, hllc[p.axis], SHOW_FLUXES, p.axis, buffer_at(s->buffers.fluxes, p.axis * state_bytes(s)));
+  }
+  session_map(&s->device, update, s->own, arguments);
+  show(s, stage, update, SHOW_STATE, 0, s->buffers.output);
+  if (stage + 1 == s->euler->integrator) search_signal_speed(s, s->buffers.output, s->buffers.input);
+}
+
+static const char *fused_kernel(const solver *s, int stage) {
+  bool last = stage + 1 == s->euler->integrator;
+  if (stage == 0) return last ? "stage_only" : "stage_first";
+  return last ? "stage_last" : "stage_middle";
+}
+
+static void fused_stage(solver *s, box cells) {
+  session_tiles(&s->device, fused_kernel(s, s->stage), cells, s->shape, ARGUMENTS(s->parameters, s->buffers));
+}
+
+static void run_interior(void *handle) {
+  solver *s = handle;
+  apply_boundaries(s, s->stage);
+  if (s->device.choice.variant == VARIANT_FUSED) fused_stage(s, s->interior);
+}
+
+/* The cells outside the interior, as a slab on each side. */
+static void run_rind(solver *s) {
+  box rest = s->own;
+  for (int axis = DIM - 1; axis >= 0; axis--) {
+    box low = rest, high = rest;
+    rest.lower[axis] = low.upper[axis] = s->interior.lower[axis];
+    rest.upper[axis] = high.lower[axis] = s->interior.upper[axis];
+    fused_stage(s, low);
+    fused_stage(s, high);
+  }
+}
+
+/* Across the march a slab is a whole tile thick, since a thinner one would cost as much. */
+static box find_interior(const solver *s) {
+  box interior = s->own;
+  for (int axis = 0; axis < DIM; axis++) {
+    int64_t depth = axis == DIM - 1 ? GHOST_DEPTH : most_index(s->shape.tile[axis], GHOST_DEPTH);
+    if (s->euler->boundary[2L * axis].kind == EULERMARK_EXCHANGE) interior.lower[axis] = least_index(depth, interior.upper[axis]);
+    if (s->euler->boundary[2L * axis + 1].kind == EULERMARK_EXCHANGE)
+      interior.upper[axis] = most_index(interior.upper[axis] - depth, interior.lower[axis]);
+  }
+  return interior;
+}
+
+static void run_stage(solver *s, int stage) {
+  s->stage = stage;
+  if (s->problem->parts > 1) halo_link_exchange(&s->halos, s->buffers.input, run_interior, s);
+  else run_interior(s);
+  if (s->device.choice.variant == VARIANT_STAGED) {
+    staged_stage(s, stage);
+    return;
+  }
+  run_rind(s);
+  show(s, stage, fused_kernel(s, stage), SHOW_STATE, 0, s->buffers.output);
+}
+
+static void swap_states(solver *s) {
+  device_buffer kept = s->states[0];
+  s->states[0] = s->states[1];
+  s->states[1] = kept;
+}
+
+/* A stage cannot overwrite its input, but the last may overwrite the start, of which it reads only its own cell. */
+static void run_stages(solver *s) {
+  int stages = s->euler->integrator;
+  for (int stage = 0; stage < stages; stage++) {
+    s->parameters.weight = stage_of(stages, stage).weight;
+    s->buffers.start = s->states[0];
+    s->buffers.input = s->states[stage];
+    s->buffers.output = s->states[stages == 1 ? 1 : (stage + 1) % stages];
+    run_stage(s, stage);
+  }
+  if (stages == 1) swap_states(s);
+}
+
+/* Starts a step. False if the host knows that the clock has halted; a lone GPU is not asked. */
+static bool start_step(solver *s, step_limits limits, device_clock *clock) {
+  clock_parameters p = {limits, -1};
+  clock_buffers b = {s->clock};
+  if (s->problem->parts > 1) {
+    session_read(&s->device, clock, s->clock, CLOCK_HEADER);
+    double stable = stable_step(clock->fastest_signal, limits);
+    if (session_error(&s->device) || s->harness->reduce_minimum(s->harness->context, &stable))
+      session_fail(&s->device, "the time step could not be reduced");
+    p.agreed_step = (real)stable;
+  }
+  session_map(&s->device, "time_step", range_of(1), ARGUMENTS(p, b));
+  if (session_error(&s->device)) return false;
+  if (s->problem->parts > 1) return !clock->now.finished && p.agreed_step > 0;
+  return s->device.choice.info.has_groups || !((device_clock *)s->clock.handle)->halted;
+}
+
+/* Queues a batch of steps and then reads the clock; with one part that is the only time the host waits. */
+static void run_batch(solver *s, int steps, step_limits limits, device_clock *clock) {
+  const int64_t kept = offsetof(device_clock, now);
+  clock->taken = 0;
+  session_write(&s->device, buffer_at(s->clock, kept), (char *)clock + kept, CLOCK_HEADER - kept);
+  int queued = 0;
+  for (; queued < steps && start_step(s, limits, clock); queued++) run_stages(s);
+  session_read(&s->device, clock, s->clock, CLOCK_HEADER + steps * (int64_t)sizeof(real));
+  if (s->euler->integrator == EULERMARK_FORWARD_EULER && (queued - clock->taken) % 2) swap_states(s);
+}
+
+static const char *advance(void *handle, eulermark_steps *steps) {
+  solver *s = handle;
+  device_clock clock = {.now = clock_of(steps)};
+  if (s->signal_is_stale) {
+    session_write(&s->device, s->clock, &clock, sizeof clock);
+    search_signal_speed(s, s->states[0], s->states[0]);
+    session_finish(&s->device, QUEUE_COMPUTE);
+    s->signal_is_stale = false;
+  }
+  int64_t wanted = steps->count;
+  for (steps->count = 0; steps->count < wanted && !clock.halted && !session_error(&s->device);) {
+    run_batch(s, (int)least_index(wanted - steps->count, STEPS_IN_A_BATCH), limits_of(s->euler, steps->end), &clock);
+    for (int i = 0; i < clock.taken; i++) steps->time_steps[steps->count++] = clock.time_steps[i];
+  }
+  report_clock(clock.now, steps);
+  return session_error(&s->device);
+}
+
+static int64_t run_start(const solver *s, const row_run *run) {
+  return layout_index(s->parameters.array, run->cell[0], run->cell[1], run->cell[2]);
+}
+
+static int64_t padded_index(const solver *s, int64_t cell) {
+  row_run run;
+  box_cell(s->own, cell, run.cell);
+  return run_start(s, &run);
+}
+
+/* Moves cells through a host copy of the padded span that holds them, so that a backend needs only plain
+ * copies. The ghosts in that span are filled again before each stage. */
+static const char *move_field(solver *s, int field, int64_t first, int64_t count, real *values, copy_direction direction) {
+  for (int64_t end = first + count, piece; first < end && !session_error(&s->device); first += piece, values += piece) {
+    int64_t start = padded_index(s, first), span;
+    for (piece = end - first; (span = padded_index(s, first + piece - 1) + 1 - start) > STAGING_VALUES;) piece /= 2;
+    device_buffer there = buffer_at(s->states[0], (field * s->parameters.array.size + start) * (int64_t)sizeof(real));
+    bool staged = s->device.choice.info.has_groups;
+    real *padded = buffer_address(staged ? s->staging : there);
+
+    if (staged && direction == COPY_TO_HOST) session_read(&s->device, padded, there, span * (int64_t)sizeof(real));
+    for (row_run run = {0}; box_next_run(s->own, first, piece, &run);) {
+      real *row = padded + run_start(s, &run) - start, *dense = values + run.done;
+      memcpy(direction == COPY_TO_HOST ? dense : row, direction == COPY_TO_HOST ? row : dense, run.length * sizeof(real));
+    }
+    if (staged && direction == COPY_TO_DEVICE) session_write(&s->device, there, padded, span * (int64_t)sizeof(real));
+  }
+  return session_error(&s->device);
+}
+
+static const char *write_field(void *handle, int field, int64_t first, int64_t count, const void *values) {
+  ((solver *)handle)->signal_is_stale = true;
+  return move_field(handle, field, first, count, (real *)values, COPY_TO_DEVICE);
+}
+
+static const char *read_field(void *handle, int field, int64_t first, int64_t count, void *values) {
+  return move_field(handle, field, first, count, values, COPY_TO_HOST);
+}
+
+static void allocate_buffers(solver *s) {
+  session *device = &s->device;
+  int64_t length = s->parameters.array.size;
+  for (int i = 0; i < euler_state_arrays(s->euler->integrator); i++) s->states[i] = session_allocate_reals(device, VARIABLES, length);
+  if (device->choice.variant == VARIANT_STAGED) {
+    s->buffers.primitives = session_allocate_reals(device, VARIABLES, length);
+    s->buffers.slopes = session_allocate_reals(device, VARIABLES, length);
+    s->buffers.fluxes = session_allocate_reals(device, DIM * VARIABLES, length);
+  }
+  s->buffers.maximum = s->buffers.clock = s->clock = session_allocate(device, MEMORY_DEVICE, sizeof(device_clock));
+  if (device->choice.info.has_groups) s->staging = session_allocate(device, MEMORY_PINNED, STAGING_VALUES * sizeof(real));
+  if (s->staging.handle) memset(s->staging.handle, 0xff, STAGING_VALUES * sizeof(real));
+
+  boundary sides[2 * DIM];
+  for (int side = 0; side < 2 * DIM; side++) sides[side] = boundary_of(&s->euler->boundary[side]);
+  s->sides = session_allocate(device, MEMORY_DEVICE, sizeof sides);
+  session_write(device, s->sides, sides, sizeof sides);
+}
+
+static const char *create(const eulermark_problem *problem, const eulermark_harness *harness, void **handle) {
+  const eulermark_euler *euler = problem->details;
+  driver_harness *link = (driver_harness *)harness;
+  const device_choice *choice = &link->choice;
+  solver *s = *handle = calloc(1, sizeof *s);
+  if (!s) return "out of memory";
+  *s = (solver){problem, euler, harness, .shape = euler_fused_shape(problem, choice), .own = box_of_extents(euler->cells),
+                .parameters = {.array = euler_layout(problem), .method = scheme_of(euler), .limiter = euler->limiter, .solids = euler->has_solids}};
+  kernel_source source;
+  euler_kernel_source(problem, choice, &source);
+  session_open(&s->device, choice, &source);
+  link->device = &s->device;
+  s->interior = find_interior(s);
+  halo_link_open(&s->halos, problem, link, &s->device);
+  allocate_buffers(s);
+  return session_error(&s->device);
+}
+
+static void destroy(void *handle) {
+  session_close(&((solver *)handle)->device);
+  free(handle);
+}
+
+static const char *device_name(void *handle) { return ((solver *)handle)->device.choice.info.name; }
+
+const eulermark_port INSTANCE(euler_driver_port) = {
+    EULERMARK_PORT_VERSION, "euler", true, euler_supports, create, device_name, write_field, advance, read_field, destroy};

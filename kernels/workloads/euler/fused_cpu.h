@@ -1,0 +1,220 @@
+/* The `fused` variant on a CPU: one Runge-Kutta stage in one pass over memory.
+ *
+ * A task marches a cache-sized tile along the last axis, a row at a time. It keeps three layers of primitives
+ * and one of faces and fluxes. The work on a row is cut into short SIMD loops, since one long loop would be
+ * a single chain of divisions that leaves the core waiting. */
+#pragma once
+
+#include "kernels/workloads/euler/arguments.h"
+#include "kernels/workloads/euler/cpu_tile.h"
+#include "reference/physics/hllc.h"
+
+#define CPU_TILE_WIDTH CPU_TILE_WIDTH_IN(DIM)
+#define CPU_TILE_HEIGHT CPU_TILE_HEIGHT_IN(DIM)
+#define MARGIN 16 /* a vector or more on each side of a row: the rim, and lanes that nothing reads */
+#define PITCH (CPU_TILE_WIDTH + 2 * MARGIN)
+#define ROW_RIM (DIM == 3 ? GHOST_DEPTH : 0)
+#define ROWS (CPU_TILE_HEIGHT + 2 * ROW_RIM)
+#define MARCH_AXIS (DIM - 1)
+
+typedef struct {
+  _Alignas(64) real values[VARIABLES * PITCH];
+  bool has_solids;
+} row;
+
+/* What a march carries from one row to the next: its high faces and its low fluxes. */
+typedef struct {
+  row *face, *flux;
+} march_front;
+
+typedef struct {
+  row primitives[3][ROWS];
+  row pool[2 * CPU_TILE_HEIGHT + 8];
+  _Alignas(64) real sound[PITCH], contact[PITCH];
+} tile_scratch;
+
+typedef struct {
+  stage_parameters p;
+  stage_buffers b;
+  tile_scratch *scratch;
+  index64 width;
+  row *low, *spare_face; /* the faces of the row being reconstructed */
+} tile_work;
+
+INLINE real *cells_of(row *r) { return r->values + MARGIN; }
+INLINE state get(const real *cells, index64 i) { return load_state(cells, PITCH, i); }
+INLINE void put(real *cells, index64 i, state s) { store_state(cells, PITCH, i, s); }
+INLINE index64 whole_vectors(index64 count) { return (count + LANES - 1) & -LANES; }
+
+INLINE void swap_rows(row **a, row **b) {
+  row *kept = *a;
+  *a = *b;
+  *b = kept;
+}
+
+static void load_primitives(const tile_work *work, row *to, index64 first_cell) {
+  const real *from = work->b.input + first_cell;
+  const index64 spacing = work->p.array.size, end = whole_vectors(work->width + GHOST_DEPTH);
+  const ideal_gas gas = work->p.method.gas;
+  real *cells = cells_of(to);
+  real_bits solid = 0;
+  if (work->p.solids) EACH_LANE(i, -LANES, end) solid |= from[i] == 0 ? 1 : 0;
+  to->has_solids = solid;
+  if (solid) EACH_LANE(i, -LANES, end) put(cells, i, primitive(load_state(from, spacing, i), gas, 1));
+  if (!solid) EACH_LANE(i, -LANES, end) put(cells, i, primitive(load_state(from, spacing, i), gas, 0));
+}
+
+typedef struct {
+  const real *below, *centre, *above;
+  real *low, *high;
+  index64 count;
+} face_rows;
+
+INLINE void face_at(face_rows r, index64 i, int axis, int limiter, int solids) {
+  state centre = get(r.centre, i), slope = limited_slope(get(r.below, i), centre, get(r.above, i), axis, limiter, solids);
+  put(r.low, i, low_face(centre, slope));
+  put(r.high, i, high_face(centre, slope));
+}
+
+INLINE void faces_with(face_rows r, int axis, int limiter, bool solids) {
+  if (solids) EACH_LANE(i, 0, whole_vectors(r.count)) face_at(r, i, axis, limiter, 1);
+  if (!solids) EACH_LANE(i, 0, whole_vectors(r.count)) face_at(r, i, axis, limiter, 0);
+}
+
+static void find_faces(face_rows r, int axis, int limiter, bool solids) {
+  switch (limiter) {
+  case EULERMARK_MINMOD: faces_with(r, axis, EULERMARK_MINMOD, solids); break;
+  case EULERMARK_VAN_LEER: faces_with(r, axis, EULERMARK_VAN_LEER, solids); break;
+  case EULERMARK_MC: faces_with(r, axis, EULERMARK_MC, solids); break;
+  default: faces_with(r, axis, EULERMARK_FIRST_ORDER, false);
+  }
+}
+
+/* Gives each solid side of a face the mirror image of the other, so that the fluxes need no tests. */
+static void mirror_solid_faces(real *left, real *right, index64 count, int axis) {
+  EACH_LANE(i, 0, whole_vectors(count)) {
+    state mirrored = face_side(get(left, i), get(right, i), axis, 1);
+    put(right, i, face_side(get(right, i), get(left, i), axis, 1));
+    put(left, i, mirrored);
+  }
+}
+
+INLINE void fluxes_along(const tile_work *work, const real *left, const real *right, real *flux, index64 count, int axis) {
+  const ideal_gas gas = work->p.method.gas;
+  real *sound = work->scratch->sound, *contact = work->scratch->contact;
+  EACH_LANE(i, 0, count) sound[i] = larger_sound_speed(get(left, i), get(right, i), gas);
+  EACH_LANE(i, 0, count) contact[i] = contact_speed(get(left, i), get(right, i), sound[i], axis);
+  EACH_LANE(i, 0, count) put(flux, i, star_flux(get(left, i), get(right, i), sound[i], contact[i], axis, gas));
+}
+
+static void find_fluxes(const tile_work *work, real *left, real *right, real *flux, index64 count, int axis, bool solids) {
+  if (solids) mirror_solid_faces(left, right, count, axis);
+  EACH(d, DIM) if (d == axis) fluxes_along(work, left, right, flux, whole_vectors(count), d);
+}
+
+/* Moves a front onto the row `centre`. If `solve`, the flux into that row lands in `front->flux`, and the one
+ * that was there in `*previous`. */
+static void march(tile_work *work, march_front *front, row *below, row *centre, row *above, int axis, bool solve,
+                  row **previous) {
+  bool solids = below->has_solids || centre->has_solids || above->has_solids;
+  find_faces((face_rows){cells_of(below), cells_of(centre), cells_of(above), cells_of(work->low), cells_of(work->spare_face),
+                         work->width},
+             axis, work->p.limiter, solids);
+  if (solve) {
+    swap_rows(&front->flux, previous);
+    find_fluxes(work, cells_of(front->face), cells_of(work->low), cells_of(front->flux), work->width, axis, solids);
+  }
+  swap_rows(&front->face, &work->spare_face);
+}
+
+static void find_x_fluxes(tile_work *work, row *centre, row *flux) {
+  real *cells = cells_of(centre) - 1, *low = cells_of(work->low), *high = cells_of(work->spare_face);
+  find_faces((face_rows){cells - 1, cells, cells + 1, low, high, work->width + 2}, 0, work->p.limiter, centre->has_solids);
+  find_fluxes(work, high, low + 1, cells_of(flux), work->width + 1, 0, centre->has_solids);
+}
+
+typedef struct {
+  const real *low[3], *high[3];
+} flux_rows;
+
+INLINE state net_outflow(flux_rows f, index64 i, scheme method) {
+  state outflow = difference(get(f.high[0], i), get(f.low[0], i));
+  EACH(d, DIM - 1) outflow = add_outflow(outflow, difference(get(f.high[d + 1], i), get(f.low[d + 1], i)), d + 1, method);
+  return outflow;
+}
+
+INLINE real_bits update_with(const tile_work *work, flux_rows f, index64 first_cell, int blends, int last, int solids) {
+  const stage_parameters p = work->p;
+  const real *input = work->b.input + first_cell, *start = work->b.start + first_cell, dt_over_dx = work->b.clock->now.dt_over_dx;
+  real *output = work->b.output + first_cell, *began = work->scratch->sound;
+  EACH_LANE(i, 0, work->width) {
+    state u = load_state(input, p.array.size, i), before = blends ? load_state(start, p.array.size, i) : u;
+    u = euler_step(u, net_outflow(f, i, p.method), dt_over_dx, solids);
+    store_state(output, p.array.size, i, blends ? blend(before, u, p.weight) : u);
+    if (last && solids) began[i] = before.v[DENSITY];
+  }
+  real_bits fastest = 0;
+  if (last) EACH_LANE(i, 0, work->width)
+      fastest = higher_bits(fastest, signal_speed(load_state(output, p.array.size, i), (state){{began[i]}}, p.method, solids));
+  return fastest;
+}
+
+INLINE real_bits update_row(const tile_work *work, flux_rows f, index64 first_cell, int blends, int last, bool solids) {
+  return solids ? update_with(work, f, first_cell, blends, last, 1) : update_with(work, f, first_cell, blends, last, 0);
+}
+
+typedef real_bits row_update(const tile_work *work, flux_rows f, index64 first_cell, bool solids);
+
+static void march_tile(const native_task *task, row_update *update) {
+  TAKE_ARGUMENTS(task, stage_parameters, stage_buffers);
+  tile_scratch *scratch = task->scratch;
+  row *pool = scratch->pool, *x_flux = pool++, *y_previous = pool++, *previous = pool++;
+  tile_work work = {p, b, scratch, box_extent(cells, 0), .low = pool, .spare_face = pool + 1};
+  march_front y_front = {pool + 2, pool + 3}, fronts[CPU_TILE_HEIGHT];
+  pool += 4;
+  for (int j = 0; j < CPU_TILE_HEIGHT; j++, pool += 2) fronts[j] = (march_front){pool, pool + 1};
+
+  const index64 corner = layout_index(p.array, cells.lower[0], cells.lower[1], cells.lower[2]);
+  const index64 height = DIM == 3 ? box_extent(cells, 1) : 1, layers = DIM == 1 ? 1 : box_extent(cells, MARCH_AXIS);
+  const index64 row_step = p.array.stride[1], layer_step = DIM == 1 ? 0 : p.array.stride[MARCH_AXIS];
+  row *layer = scratch->primitives[0] + ROW_RIM, *next = scratch->primitives[1] + ROW_RIM, *after = scratch->primitives[2] + ROW_RIM;
+  real_bits fastest = 0;
+
+  /* Layer k is updated once k + 2 is loaded, so the turns before 0 only fill the rings. */
+  for (index64 k = DIM == 1 ? 0 : -4; k < layers; k++) {
+    index64 rim = k + 2 >= 0 && k + 2 < layers ? ROW_RIM : 0;
+    for (index64 j = -rim; j < height + rim; j++) {
+      bool own_row = j >= 0 && j < height;
+      load_primitives(&work, DIM == 1 ? layer : &after[j], corner + j * row_step + (k + 2) * layer_step);
+      if (!own_row || k < -2) continue;
+      if (DIM > 1) march(&work, &fronts[j], &layer[j], &next[j], &after[j], MARCH_AXIS, k >= -1, &previous);
+      if (k < 0) continue;
+      if (DIM == 3)
+        for (index64 y = j == 0 ? -1 : j + 1; y <= j + 1; y++)
+          march(&work, &y_front, &layer[y - 1], &layer[y], &layer[y + 1], 1, y >= 0, &y_previous);
+      find_x_fluxes(&work, &layer[j], x_flux);
+
+      flux_rows f = {{cells_of(x_flux), cells_of(y_previous)}, {cells_of(x_flux) + 1, cells_of(y_front.flux)}};
+      if (DIM > 1) f.low[MARCH_AXIS] = cells_of(previous);
+      if (DIM > 1) f.high[MARCH_AXIS] = cells_of(fronts[j].flux);
+      real_bits in_row = update(&work, f, corner + j * row_step + k * layer_step, layer[j].has_solids);
+      fastest = in_row > fastest ? in_row : fastest;
+    }
+    swap_rows(&layer, &next);
+    swap_rows(&next, &after);
+  }
+  raise_to(b.maximum, fastest);
+}
+
+#define FUSED_KERNEL(name, blends, last) \
+  static real_bits name##_row(const tile_work *work, flux_rows f, index64 first_cell, bool solids) { \
+    return update_row(work, f, first_cell, blends, last, solids); \
+  } \
+  static void name##_task(const native_task *task) { march_tile(task, name##_row); }
+
+FUSED_KERNEL(stage_only, 0, 1)
+FUSED_KERNEL(stage_first, 0, 0)
+FUSED_KERNEL(stage_middle, 1, 0)
+FUSED_KERNEL(stage_last, 1, 1)
+
+#define NATIVE_FUSED(name) {#name, name##_task, sizeof(tile_scratch)}

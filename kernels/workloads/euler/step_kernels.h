@@ -1,0 +1,42 @@
+/* The map kernels that both variants need around their stages. */
+#pragma once
+
+#include "kernels/workloads/euler/arguments.h"
+
+/* A GPU runs the rest of a batch after the clock halts. On a CPU the driver sees it at once, and stops. */
+#define HALTED(clock) (HAS_GROUPS && (clock)->halted)
+
+/* Run at one index. */
+INLINE void time_step_at(index64 i, index64 j, index64 k, clock_parameters p, clock_buffers b) {
+  GLOBAL device_clock *clock = b.clock;
+  real stable = p.agreed_step >= 0 ? p.agreed_step : stable_step(clock->fastest_signal, p.limits);
+  clock->halted |= clock->now.finished || stable == 0;
+  if (clock->halted) return;
+  clock->now = begin_step(clock->now, stable, p.limits);
+  clock->time_steps[clock->taken++] = clock->now.dt;
+  clock->fastest_signal = 0;
+}
+MAP_KERNEL(time_step, clock_parameters, clock_buffers)
+
+/* One index for each line of cells: all lines along x, then along y, then z. */
+INLINE void boundaries_at(index64 line, index64 j, index64 k, boundary_parameters p, boundary_buffers b) {
+  real time = stage_time(b.clock->now, p.time_fraction);
+  EACH(axis, DIM) {
+    index64 across = p.cells[axis == 0 ? 1 : 0], lines = across * p.cells[axis == 2 ? 1 : 2];
+    if (line >= 0 && line < lines) {
+      index64 slow = DIM == 3 ? line / across : 0, fast = line - slow * across;
+      index64 x = axis == 0 ? 0 : fast, y = axis == 0 ? fast : axis == 1 ? 0 : slow, z = axis == 2 ? 0 : slow;
+      fill_line_ghosts(b.state + layout_index(p.array, x, y, z), p.array.size, p.array.stride[axis], p.cells[axis], b.sides,
+                       axis, p.first[0] + x, p.first[1] + y, p.first[2] + z, time, p.gas);
+    }
+    line -= lines;
+  }
+}
+MAP_KERNEL(boundaries, boundary_parameters, boundary_buffers)
+
+INLINE real signal_speed_search_at(index64 i, index64 j, index64 k, stage_parameters p, stage_buffers b) {
+  if (HALTED(b.clock)) return 0;
+  index64 cell = layout_index(p.array, i, j, k);
+  return signal_speed(load_state(b.input, p.array.size, cell), load_state(b.start, p.array.size, cell), p.method, p.solids);
+}
+MAXIMUM_KERNEL(signal_speed_search, stage_parameters, stage_buffers)

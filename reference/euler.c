@@ -1,0 +1,216 @@
+/* The reference solver. It is written to be read, from `take_step` near the end back to the loops above it.
+ *
+ * The Euler equations say that mass, momentum and energy, U, change only by what flows between cells:
+ *
+ *     dU/dt = -sum over axes of (F at the high face - F at the low face) / width.
+ *
+ * One evaluation of the right-hand side is a stage:
+ *   1. fill two layers of ghost cells, from the boundary conditions and the neighbouring parts;
+ *   2. change to the primitive variables W: density, velocity and pressure;
+ *   3. along each axis give W a limited slope in every cell (MUSCL), and so a value at each face;
+ *   4. solve the Riemann problem between the two values at a face for the flux F (HLLC);
+ *   5. add up the flux differences of all axes at once, with no splitting, and advance U.
+ * A time step is one stage (forward Euler), or two or three (strong-stability-preserving Runge-Kutta). */
+#include "reference/euler.h"
+
+#include "reference/euler_constants.h"
+#include "reference/physics/hllc.h"
+#include "support/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(GHOST_DEPTH == EULER_GHOST_DEPTH, "the harness lays out the ghosts that MUSCL needs");
+
+typedef struct {
+  const eulermark_problem *problem;
+  const eulermark_euler *euler;
+  const eulermark_harness *harness;
+  scheme method;
+  boundary sides[6];
+  box own;
+  layout array;
+  real *start, *current; /* U at the start of the step, and after its latest stage */
+  real *primitives, *slopes, *fluxes, *outflow;
+  real *sent, *received;
+  short_text processor;
+} solver;
+
+static index64 at(const solver *s, index64 i, index64 j, index64 k) { return layout_index(s->array, i, j, k); }
+static state get(const solver *s, const real *array, index64 cell) { return load_state(array, s->array.size, cell); }
+static void put(const solver *s, real *array, index64 cell, state value) {
+  store_state(array, s->array.size, cell, value);
+}
+
+static void apply_boundaries(solver *s, real time) {
+  const int64_t *first = s->euler->first;
+  for (int axis = 0; axis < DIM; axis++) {
+    box line_starts = s->own;
+    line_starts.upper[axis] = 1;
+    EACH_CELL(i, j, k, line_starts)
+      fill_line_ghosts(s->current + at(s, i, j, k), s->array.size, s->array.stride[axis], s->own.upper[axis], s->sides,
+                       axis, first[0] + i, first[1] + j, first[2] + k, time, s->method.gas);
+  }
+}
+
+static bool exchange_halos(solver *s) {
+  const eulermark_halo *halo = &s->problem->halo;
+  const eulermark_harness *harness = s->harness;
+  for (index64 n = 0; n < halo->send_count; n++)
+    store_state(s->sent, 1, n * VARIABLES, get(s, s->current, halo->send[n]));
+  if (harness->begin_exchange(harness->context, s->sent, s->received) || harness->end_exchange(harness->context))
+    return false;
+  for (index64 n = 0; n < halo->receive_count; n++)
+    put(s, s->current, halo->receive[n], load_state(s->received, 1, n * VARIABLES));
+  return true;
+}
+
+static void find_primitives(solver *s) {
+  box cells = s->own;
+  for (int axis = 0; axis < DIM; axis++) cells = box_widened(cells, axis, GHOST_DEPTH, GHOST_DEPTH);
+  EACH_CELL(i, j, k, cells) {
+    index64 cell = at(s, i, j, k);
+    put(s, s->primitives, cell, primitive(get(s, s->current, cell), s->method.gas, s->euler->has_solids));
+  }
+}
+
+static void find_slopes(solver *s, int axis) {
+  index64 next = s->array.stride[axis];
+  box cells = box_widened(s->own, axis, 1, 1);
+  EACH_CELL(i, j, k, cells) {
+    index64 cell = at(s, i, j, k);
+    state below = get(s, s->primitives, cell - next), above = get(s, s->primitives, cell + next);
+    put(s, s->slopes, cell,
+        limited_slope(below, get(s, s->primitives, cell), above, axis, s->euler->limiter, s->euler->has_solids));
+  }
+}
+
+/* A cell holds the flux through its low face. */
+static void find_fluxes(solver *s, int axis) {
+  box cells = box_widened(s->own, axis, 0, 1);
+  EACH_CELL(i, j, k, cells) {
+    index64 cell = at(s, i, j, k), below = cell - s->array.stride[axis];
+    state left = high_face(get(s, s->primitives, below), get(s, s->slopes, below));
+    state right = low_face(get(s, s->primitives, cell), get(s, s->slopes, cell));
+    put(s, s->fluxes, cell, hllc_flux(left, right, axis, s->method.gas, s->euler->has_solids));
+  }
+}
+
+static void sum_outflow(solver *s, int axis) {
+  EACH_CELL(i, j, k, s->own) {
+    index64 cell = at(s, i, j, k);
+    state net = difference(get(s, s->fluxes, cell + s->array.stride[axis]), get(s, s->fluxes, cell));
+    put(s, s->outflow, cell, axis == 0 ? net : add_outflow(get(s, s->outflow, cell), net, axis, s->method));
+  }
+}
+
+static void update(solver *s, int stage, real dt_over_dx) {
+  real weight = stage_of(s->euler->integrator, stage).weight;
+  EACH_CELL(i, j, k, s->own) {
+    index64 cell = at(s, i, j, k);
+    state u = euler_step(get(s, s->current, cell), get(s, s->outflow, cell), dt_over_dx, s->euler->has_solids);
+    put(s, s->current, cell, stage == 0 ? u : blend(get(s, s->start, cell), u, weight));
+  }
+}
+
+static real fastest_signal(const solver *s) {
+  real fastest = 0;
+  EACH_CELL(i, j, k, s->own) {
+    index64 cell = at(s, i, j, k);
+    state u = get(s, s->current, cell);
+    fastest = greater(fastest, signal_speed(u, get(s, s->start, cell), s->method, s->euler->has_solids));
+  }
+  return fastest;
+}
+
+static void show(const solver *s, int stage, euler_array kind, int axis, const real *array) {
+  euler_show(s->problem, s->harness, stage, "reference", kind, axis, array);
+}
+
+static bool take_step(solver *s, step_clock now) {
+  memcpy(s->start, s->current, VARIABLES * s->array.size * sizeof(real));
+  for (int stage = 0; stage < s->euler->integrator; stage++) {
+    if (s->problem->parts > 1 && !exchange_halos(s)) return false;
+    apply_boundaries(s, stage_time(now, stage_of(s->euler->integrator, stage).time_fraction));
+    find_primitives(s);
+    show(s, stage, SHOW_PRIMITIVES, 0, s->primitives);
+    for (int axis = 0; axis < DIM; axis++) {
+      find_slopes(s, axis);
+      show(s, stage, SHOW_SLOPES, axis, s->slopes);
+      find_fluxes(s, axis);
+      show(s, stage, SHOW_FLUXES, axis, s->fluxes);
+      sum_outflow(s, axis);
+    }
+    update(s, stage, now.dt_over_dx);
+    show(s, stage, SHOW_STATE, 0, s->current);
+  }
+  return true;
+}
+
+static const char *advance(void *handle, eulermark_steps *steps) {
+  solver *s = handle;
+  step_limits limits = limits_of(s->euler, steps->end);
+  step_clock now = clock_of(steps);
+  int64_t wanted = steps->count;
+  for (steps->count = 0; steps->count < wanted && !now.finished; steps->count++) {
+    double stable = stable_step(fastest_signal(s), limits);
+    if (s->problem->parts > 1 && s->harness->reduce_minimum(s->harness->context, &stable))
+      return "the time step could not be reduced";
+    if (stable == 0) break;
+    now = begin_step(now, (real)stable, limits);
+    steps->time_steps[steps->count] = now.dt;
+    if (!take_step(s, now)) return "the halo exchange failed";
+  }
+  report_clock(now, steps);
+  return NULL;
+}
+
+static const char *write_field(void *handle, int field, int64_t first, int64_t count, const void *values) {
+  solver *s = handle;
+  for (row_run run = {0}; box_next_run(s->own, first, count, &run);) {
+    index64 row = field * s->array.size + at(s, run.cell[0], run.cell[1], run.cell[2]);
+    for (index64 i = 0; i < run.length; i++) s->start[row + i] = s->current[row + i] = ((const real *)values)[run.done + i];
+  }
+  return NULL;
+}
+
+static const char *read_field(void *handle, int field, int64_t first, int64_t count, void *values) {
+  const solver *s = handle;
+  for (row_run run = {0}; box_next_run(s->own, first, count, &run);) {
+    index64 row = field * s->array.size + at(s, run.cell[0], run.cell[1], run.cell[2]);
+    memcpy((real *)values + run.done, s->current + row, run.length * sizeof(real));
+  }
+  return NULL;
+}
+
+static const char *create(const eulermark_problem *problem, const eulermark_harness *harness, void **handle) {
+  const eulermark_euler *euler = problem->details;
+  solver *s = *handle = calloc(1, sizeof *s);
+  if (!s) return "out of memory";
+  *s = (solver){problem, euler, harness, scheme_of(euler), .own = box_of_extents(euler->cells),
+                .array = euler_layout(problem), .processor = host_processor_name()};
+  for (int side = 0; side < 2 * DIM; side++) s->sides[side] = boundary_of(&euler->boundary[side]);
+
+  index64 length = VARIABLES * s->array.size, sent = VARIABLES * problem->halo.send_count;
+  size_t bytes = euler_reference_bytes(problem) + (sent + VARIABLES * problem->halo.receive_count) * sizeof(real);
+  if (!(s->start = malloc(bytes))) return "out of memory";
+  memset(s->start, 0xff, bytes); /* NaN, so that a value used before it is set cannot pass */
+  s->current = s->start + length;
+  s->primitives = s->current + length;
+  s->slopes = s->primitives + length;
+  s->fluxes = s->slopes + length;
+  s->outflow = s->fluxes + length;
+  s->sent = s->outflow + length;
+  s->received = s->sent + sent;
+  return NULL;
+}
+
+static void destroy(void *handle) {
+  free(((solver *)handle)->start);
+  free(handle);
+}
+
+static const char *device(void *handle) { return ((solver *)handle)->processor.text; }
+
+const eulermark_port INSTANCE(euler_reference_port) = {
+    EULERMARK_PORT_VERSION, "reference", true, euler_supports, create, device, write_field, advance, read_field, destroy};

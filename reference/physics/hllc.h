@@ -1,0 +1,64 @@
+/* The HLLC approximate Riemann solver, with no branch: four divisions and one root. */
+#pragma once
+
+#include "reference/physics/gas.h"
+
+/* Both outer waves use the larger sound speed. */
+INLINE real larger_sound_speed(state left, state right, ideal_gas gas) {
+  return SQRT(gas.gamma * greater(DIVIDE(left.v[PRESSURE], left.v[DENSITY]), DIVIDE(right.v[PRESSURE], right.v[DENSITY])));
+}
+
+/* The mass that crosses an outer wave is its side's density times this. */
+INLINE real wave_reach(state left, state right, real sound, int axis) {
+  return greater(left.v[VELOCITY(axis)] - right.v[VELOCITY(axis)], 0) + sound;
+}
+
+INLINE real contact_speed(state left, state right, real sound, int axis) {
+  real reach = wave_reach(left, right, sound, axis);
+  real left_mass = -left.v[DENSITY] * reach, right_mass = right.v[DENSITY] * reach;
+  return DIVIDE(FMA(left_mass, left.v[VELOCITY(axis)], -left.v[PRESSURE]) -
+                    FMA(right_mass, right.v[VELOCITY(axis)], -right.v[PRESSURE]),
+                left_mass - right_mass);
+}
+
+INLINE real total_energy(state w, int axis, ideal_gas gas) {
+  real normal = w.v[VELOCITY(axis)], first = w.v[VELOCITY((axis + 1) % DIM)], second = w.v[VELOCITY((axis + 2) % DIM)];
+  /* The two tangential squares are not fused, so that they commute. */
+  real tangential = DIM == 3 ? first * first + second * second : first * first;
+  real speed_squared = DIM == 1 ? normal * normal : FMA(normal, normal, tangential);
+  return FMA(HALF * w.v[DENSITY], speed_squared, w.v[PRESSURE] * gas.energy_per_pressure);
+}
+
+/* The flux in the star region on the upwind side of the contact. Clamping that side's outer wave at zero
+ * folds the supersonic cases into the same formula. */
+INLINE state star_flux(state left, state right, real sound, real contact, int axis, ideal_gas gas) {
+  int from_left = contact >= 0;
+  real left_speed = left.v[VELOCITY(axis)], right_speed = right.v[VELOCITY(axis)];
+  real slowest = lesser(lesser(left_speed, right_speed) - sound, 0);
+  real fastest = greater(greater(left_speed, right_speed) + sound, 0);
+  real wave = from_left ? slowest : fastest, reach = wave_reach(left, right, sound, axis);
+
+  state upwind = choose(from_left, left, right);
+  real speed = upwind.v[VELOCITY(axis)], pressure = upwind.v[PRESSURE];
+  real star_pressure = FMA(upwind.v[DENSITY] * (from_left ? -reach : reach), contact - speed, pressure);
+  real carried = DIVIDE(contact, wave - contact), pushed = FMA(carried, star_pressure, star_pressure);
+
+  state flux;
+  flux.v[DENSITY] = carried * ((wave - speed) * upwind.v[DENSITY]);
+  EACH(d, DIM) flux.v[VELOCITY(d)] = flux.v[DENSITY] * upwind.v[VELOCITY(d)];
+  flux.v[VELOCITY(axis)] = FMA(flux.v[DENSITY], speed, FMA(-carried, pressure, pushed));
+  flux.v[ENERGY] = FMA(carried, FMA(wave - speed, total_energy(upwind, axis, gas), -pressure * speed), pushed * contact);
+  return flux;
+}
+
+/* One side of a face: its own state, or for a solid the mirror image of the other side. */
+INLINE state face_side(state own, state other, int axis, int solids) {
+  return choose(is_solid(own, solids), mirror(other, axis), own);
+}
+
+/* Between two solids the result is NaN, and no cell uses it. */
+INLINE state hllc_flux(state left_face, state right_face, int axis, ideal_gas gas, int solids) {
+  state left = face_side(left_face, right_face, axis, solids), right = face_side(right_face, left_face, axis, solids);
+  real sound = larger_sound_speed(left, right, gas);
+  return star_flux(left, right, sound, contact_speed(left, right, sound, axis), axis, gas);
+}
