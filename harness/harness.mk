@@ -4,6 +4,9 @@ $(eval $(call plugin,network-mpi,mpi,harness/transport/mpi_network.c))
 $(BUILD)/text/cases.c: $(sort $(wildcard cases/*.ini)) tools/embed
 	$(call SAY,embed) tools/embed table built_in_case $(filter %.ini,$^) > $@
 
+$(BUILD)/text/golden.c: cases/golden.txt tools/embed
+	$(call SAY,embed) tools/embed table golden $< > $@
+
 COMMIT := $(or $(shell git describe --always --dirty --abbrev=12 2>/dev/null),unknown)
 $(shell mkdir -p $(BUILD)/text)
 VERSION_SOURCE := const char build_commit[] = "$(COMMIT)", build_compiler[] = "$(if $(IS_CLANG),,gcc )" __VERSION__, \
@@ -12,7 +15,7 @@ $(call remember,$(BUILD)/text/version.c,$(VERSION_SOURCE))
 
 PLUGIN_SOURCES := harness/transport/mpi_network.c
 LIBRARY_SOURCES := $(filter-out harness/cli/main.c reference/euler.c $(PLUGIN_SOURCES) $(if $(filter png,$(FOUND)),,harness/output/picture.c), \
-  $(wildcard support/*.c domain/*.c reference/*.c reference/exact/*.c harness/*/*.c)) text/cases.c text/version.c
+  $(wildcard support/*.c domain/*.c reference/*.c reference/exact/*.c harness/*/*.c)) text/cases.c text/golden.c text/version.c
 LIBRARY := $(KERNEL_OBJECTS) $(call objects,obj,$(LIBRARY_SOURCES)) \
   $(foreach instance,$(INSTANCES),$(call objects,obj-$(instance),reference/euler.c))
 

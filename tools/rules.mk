@@ -3,8 +3,8 @@ CFLAGS ?= -O2 -g1
 WERROR ?= -Werror
 WARNINGS := -Wall -Wextra -Wstrict-prototypes -Wno-unused-parameter -Wno-missing-field-initializers $(WERROR)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-# These come after CFLAGS, because the bits depend on them.
-STRICT_MATH := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+# These come after CFLAGS, because the bits depend on them. gcc 12's SLP pass can drop a rounding to float.
+STRICT_MATH := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-tree-slp-vectorize
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. $(call with,png,-DHAVE_PNG)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(STRICT_MATH) $(WARNINGS) $(SANITIZERS) -fPIC -fvisibility=hidden -MMD -MP
 LINK = $(CC) $(SANITIZERS) $(LDFLAGS)

@@ -65,7 +65,7 @@ static bool run_command(command_context *self, failure *why) {
 
   if (COMMANDS[given->command].must_check && self->ports_verified == 0 && self->failed == 0)
     command_note_check(self, &(check_outcome){"at least one result is checked", "no check ran", 0, 1, .is_least = true});
-  if (self->passed + self->failed > 0) fprintf(self->out, "\n%d passed, %d failed, %d skipped\n", self->passed, self->failed, self->skipped);
+  if (COMMANDS[given->command].must_check) fprintf(self->out, "\n%d passed, %d failed, %d skipped\n", self->passed, self->failed, self->skipped);
   fflush(self->out);
   if (!world_agree(!is_first || write_records(self, standard_output, why), why)) return false;
   why->kind = self->failed > 0 ? FAILURE_CHECK : self->named_target_absent ? FAILURE_UNAVAILABLE : FAILURE_NONE;

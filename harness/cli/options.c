@@ -161,7 +161,7 @@ static bool check_together(const options *o, failure *why) {
       {o->place.count && o->parts && o->parts != o->place.count, "--parts must match the length of --place"},
       {o->settings.outputs.every && !o->settings.outputs.count, "--every needs --output"},
       {o->json && o->junit && strcmp(o->json, o->junit) == 0, "--json and --junit cannot both go to the same place"},
-      {o->self_test && (o->operand_count || o->full || o->port_count), "--self-test takes no case, port or --full"},
+      {o->self_test && (o->operand_count || o->full || o->port_count || o->place.count), "--self-test takes no case, port, placement or --full"},
   };
   for (int i = 0; i < COUNT_OF(rules); i++)
     if (rules[i].clash) return FAIL(why, FAILURE_INPUT, "%s", rules[i].message);

@@ -35,8 +35,7 @@ static bool apply_scheme(flow_case *flow, const overrides *changes, failure *why
     flow->end = -1;
     flow->steps = 0;
   }
-  bool forward_euler = flow->integrator == EULERMARK_FORWARD_EULER;
-  if (forward_euler && (flow->limiter == EULERMARK_VAN_LEER || flow->limiter == EULERMARK_MC))
+  if (!scheme_is_stable(flow->limiter, flow->integrator))
     return FAIL(why, FAILURE_INPUT, "forward Euler is unstable with the %s limiter; use --limiter minmod or --integrator rk2", LIMITER_NAMES[flow->limiter]);
   if (flow->cfl < 0) flow->cfl = safe_cfl(flow->integrator);
   return true;

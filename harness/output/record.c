@@ -163,8 +163,6 @@ json_t *record_add_result(json_t *record, const trial *plan, const result *found
   return entry;
 }
 
-bool check_passed(const check_outcome *check) { return check->is_least ? check->value >= check->bound : check->value <= check->bound; }
-
 void record_add_check(json_t *record, const check_outcome *check) {
   json_array_append_new(json_object_get(record, "checks"),
                         json_pack("{so ss so so so}", "name", json_text(check->name), "verdict", check->skipped ? "skipped" : check_passed(check) ? "passed" : "failed",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/run/experiment.h"
+#include "harness/verify/check.h"
 
 #include <jansson.h>
 
@@ -15,14 +16,6 @@ void record_describe_machine(json_t *record, const device_catalog *catalog);
 /* Appends a result, and returns it so that a command can add to it. */
 json_t *record_add_result(json_t *record, const trial *plan, const result *found);
 
-/* A check of the reference, or of the checker, that is no trial's verdict. It passes if `value` is within `bound`. */
-typedef struct {
-  char name[96], detail[256];
-  double value, bound;
-  bool is_least, skipped; /* the bound is a least value, not a greatest */
-} check_outcome;
-
-bool check_passed(const check_outcome *check);
 void record_add_check(json_t *record, const check_outcome *check);
 
 /* "-" is `standard_output`. */

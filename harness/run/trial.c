@@ -116,7 +116,7 @@ static bool load_targets(shared_work *work, failure *why) {
     const target *place = &work->plan->targets[i];
     if (place->kind == TARGET_PORT && !(work->user_port = target_load_port(place, why))) return false;
     if (target_is_backend(place) && !(work->backends[i] = target_load_backend(place, why))) return false;
-    if (planted->wrap_backend) work->backends[i] = planted->wrap_backend(work->backends[i], planted->fault);
+    if (planted->wrap_backend) work->backends[i] = planted->wrap_backend(work->backends[i]);
   }
   return true;
 }

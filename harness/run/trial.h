@@ -10,7 +10,7 @@ typedef enum { HALOS_AUTO, HALOS_HOST, HALOS_DEVICE } halo_route;
 
 /* How the self-test gets between the harness and a backend or a port. */
 typedef struct {
-  const backend *(*wrap_backend)(const backend *real, int fault);
+  const backend *(*wrap_backend)(const backend *real);
   const eulermark_port *(*wrap_port)(const eulermark_port *real, int fault);
   int fault;
 } sabotage;

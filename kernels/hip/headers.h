@@ -8,12 +8,12 @@
 
 #if CUDA_VERSION >= 13000 && HIP_VERSION_MAJOR < 7
 /* Older HIP headers wrap members and calls that CUDA 13 changed. The backend uses only the prefetch; the rest
- * just have to compile, so each lost member becomes one that both structs have and that nothing here reads. */
-#define clockRate pciDomainID
-#define memoryClockRate pciDomainID
-#define computeMode pciDomainID
-#define kernelExecTimeoutEnabled pciDomainID
-#define cooperativeMultiDeviceLaunch cooperativeLaunch
+ * just have to compile, so each lost member takes the name of one that CUDA still has and HIP has not. */
+#define clockRate maxSurface1D
+#define memoryClockRate maxSurfaceCubemap
+#define computeMode asyncEngineCount
+#define kernelExecTimeoutEnabled streamPrioritiesSupported
+#define cooperativeMultiDeviceLaunch unifiedAddressing
 #define cudaDevAttrCooperativeMultiDeviceLaunch cudaDevAttrCooperativeLaunch
 #define cudaMemAdvise(...) cudaErrorNotSupported
 #define cudaMemPrefetchAsync(address, bytes, device, stream)                                                 \

@@ -24,10 +24,18 @@ INLINE real monotonized_central(real a, real b, int gentle) {
 
 INLINE int within_factor(real a, real b, real factor) { return greater(a, b) <= factor * lesser(a, b); }
 
-/* At steep jumps van Leer and MC drive the pressure negative at any CFL number, so there they give way
- * to minmod. */
-INLINE int is_gentle(state below, state above) {
-  return within_factor(below.v[DENSITY], above.v[DENSITY], 4) & within_factor(below.v[PRESSURE], above.v[PRESSURE], 4);
+/* Whether the velocity changes across a cell by less than about twice its speed of sound. */
+INLINE int is_subsonic_change(state below, state centre, state above) {
+  real squared = 0;
+  EACH(d, DIM) squared += (above.v[VELOCITY(d)] - below.v[VELOCITY(d)]) * (above.v[VELOCITY(d)] - below.v[VELOCITY(d)]);
+  return centre.v[DENSITY] * squared <= 4 * centre.v[PRESSURE];
+}
+
+/* At steep jumps van Leer and MC drive the pressure negative at any CFL number, and MC does in a hypersonic
+ * expansion too. There they give way to minmod. */
+INLINE int is_gentle(state below, state centre, state above, int limiter) {
+  return within_factor(below.v[DENSITY], above.v[DENSITY], 4) & within_factor(below.v[PRESSURE], above.v[PRESSURE], 4) &
+         (limiter != EULERMARK_MC || is_subsonic_change(below, centre, above));
 }
 
 INLINE real limit(real a, real b, int limiter, int gentle) {
@@ -41,7 +49,7 @@ INLINE real limit(real a, real b, int limiter, int gentle) {
 INLINE state limited_slope(state below, state centre, state above, int axis, int limiter, int solids) {
   below = choose(is_solid(below, solids), mirror(centre, axis), below);
   above = choose(is_solid(above, solids), mirror(centre, axis), above);
-  int gentle = is_gentle(below, above);
+  int gentle = is_gentle(below, centre, above, limiter);
   state slope;
   EACH(n, VARIABLES) slope.v[n] = limit(centre.v[n] - below.v[n], above.v[n] - centre.v[n], limiter, gentle);
   return slope;

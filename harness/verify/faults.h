@@ -1,0 +1,15 @@
+/* Faults that the self-test plants in the serial backend and its port, for a 2D fp64 case. */
+#pragma once
+
+#include "harness/run/trial.h"
+
+typedef enum {
+  FAULT_NONE, FAULT_ONE_ULP, FAULT_STALE_GHOSTS, FAULT_SKIPPED_ROW, FAULT_EMPTY_KERNEL, FAULT_NAN, FAULT_UNWRITTEN_OUTPUT,
+  FAULT_CONTRACTION, FAULT_FLUSHED_SUBNORMALS, FAULT_FP32, FAULT_WRONG_TIME_STEP, FAULT_SKIPPED_STEP, FAULT_DEFERRED_WORK,
+  FAULT_TILE_SEAM, FAULT_DROPPED_HALO, FAULT_SWAPPED_HALO, FAULT_WRONG_LIMITER, FAULT_CRASH, FAULT_HANG, FAULT_ROUNDING_MODE
+} fault;
+
+/* Faults that come and go strike in this step, and those of one cell at this cell. */
+enum { FAULT_STEP = 3, FAULT_X = 17, FAULT_Y = 9 };
+
+sabotage fault_plant(fault planted);
