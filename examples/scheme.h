@@ -5,6 +5,9 @@
 #include <eulermark_port.h>
 #include <math.h>
 
+/* Inlined, so that an offloading compiler needs no directive on each. */
+#define CELL_FUNCTION static inline __attribute__((always_inline))
+
 typedef struct {
   double density, vector[3], energy; /* momentum and total energy, or velocity and pressure */
 } state;
@@ -15,31 +18,31 @@ typedef struct {
   int64_t size, origin, stride[3];
 } grid;
 
-static inline double lesser(double a, double b) { return a < b ? a : b; }
-static inline double greater(double a, double b) { return a > b ? a : b; }
+CELL_FUNCTION double lesser(double a, double b) { return a < b ? a : b; }
+CELL_FUNCTION double greater(double a, double b) { return a > b ? a : b; }
 
 /* An array holds one field after another, `spacing` apart. */
-static inline state load(const double *array, int64_t spacing, int dimensions) {
+CELL_FUNCTION state load(const double *array, int64_t spacing, int dimensions) {
   state s = {array[0], {0, 0, 0}, array[(1 + dimensions) * spacing]};
   for (int d = 0; d < dimensions; d++) s.vector[d] = array[(1 + d) * spacing];
   return s;
 }
 
-static inline void store(double *array, int64_t spacing, int dimensions, state s) {
+CELL_FUNCTION void store(double *array, int64_t spacing, int dimensions, state s) {
   array[0] = s.density;
   for (int d = 0; d < dimensions; d++) array[(1 + d) * spacing] = s.vector[d];
   array[(1 + dimensions) * spacing] = s.energy;
 }
 
-static inline state add_scaled(state a, double scale, state b) {
+CELL_FUNCTION state add_scaled(state a, double scale, state b) {
   return (state){fma(scale, b.density, a.density),
                  {fma(scale, b.vector[0], a.vector[0]), fma(scale, b.vector[1], a.vector[1]), fma(scale, b.vector[2], a.vector[2])},
                  fma(scale, b.energy, a.energy)};
 }
 
-static inline state minus(state a, state b) { return add_scaled(a, -1, b); }
+CELL_FUNCTION state minus(state a, state b) { return add_scaled(a, -1, b); }
 
-static inline state primitive(state u, double gamma) {
+CELL_FUNCTION state primitive(state u, double gamma) {
   double volume = 1 / u.density, twice_kinetic = 0;
   state w = u;
   for (int d = 0; d < 3; d++) {
@@ -50,13 +53,13 @@ static inline state primitive(state u, double gamma) {
   return w;
 }
 
-static inline double limit(double a, double b, int sharpen) {
+CELL_FUNCTION double limit(double a, double b, int sharpen) {
   double m = greater(lesser(a, b), lesser(greater(a, b), 0));
   return sharpen && m != 0 ? fma(-2 * m, m / (a + b), 2 * m) : m;
 }
 
 /* The primitive state at `distance` from the centre of the middle cell. */
-static inline state face(state below, state w, state above, double distance, int limiter) {
+CELL_FUNCTION state face(state below, state w, state above, double distance, int limiter) {
   int sharpen = limiter == EULERMARK_VAN_LEER && greater(below.density, above.density) <= 4 * lesser(below.density, above.density) &&
                 greater(below.energy, above.energy) <= 4 * lesser(below.energy, above.energy);
   state a = minus(w, below), b = minus(above, w), slope = {limit(a.density, b.density, sharpen), {0, 0, 0}, limit(a.energy, b.energy, sharpen)};
@@ -64,7 +67,7 @@ static inline state face(state below, state w, state above, double distance, int
   return add_scaled(w, distance, slope);
 }
 
-static inline state hllc(state l, state r, int axis, double gamma) {
+CELL_FUNCTION state hllc(state l, state r, int axis, double gamma) {
   double ul = l.vector[axis], ur = r.vector[axis], c = sqrt(gamma * greater(l.energy / l.density, r.energy / r.density));
   double reach = greater(ul - ur, 0) + c, ml = -l.density * reach, mr = r.density * reach;
   double contact = (fma(ml, ul, -l.energy) - fma(mr, ur, -r.energy)) / (ml - mr);
@@ -79,16 +82,16 @@ static inline state hllc(state l, state r, int axis, double gamma) {
   return flux;
 }
 
-static inline int64_t cell_count(const grid *g) { return g->euler.cells[0] * g->euler.cells[1] * g->euler.cells[2]; }
+CELL_FUNCTION int64_t cell_count(const grid *g) { return g->euler.cells[0] * g->euler.cells[1] * g->euler.cells[2]; }
 
 /* Where the nth cell of the part sits in an array. */
-static inline int64_t place_of(const grid *g, int64_t n) {
+CELL_FUNCTION int64_t place_of(const grid *g, int64_t n) {
   int64_t row = n / g->euler.cells[0];
   return g->origin + n % g->euler.cells[0] + row % g->euler.cells[1] * g->stride[1] + row / g->euler.cells[1] * g->stride[2];
 }
 
 /* One Runge-Kutta stage of one cell. */
-static inline void advance_cell(const grid *g, int64_t n, int stage, double dt, const double *start, const double *in, double *out) {
+CELL_FUNCTION void advance_cell(const grid *g, int64_t n, int stage, double dt, const double *start, const double *in, double *out) {
   const eulermark_euler *e = &g->euler;
   int64_t at = place_of(g, n);
   state outflow = {0, {0, 0, 0}, 0};
@@ -108,7 +111,7 @@ static inline void advance_cell(const grid *g, int64_t n, int stage, double dt, 
 }
 
 /* Fills the ghosts at both ends of each line of cells that starts at the nth. */
-static inline void fill_ghosts(const grid *g, int64_t n, double *u) {
+CELL_FUNCTION void fill_ghosts(const grid *g, int64_t n, double *u) {
   const eulermark_euler *e = &g->euler;
   for (int64_t axis = 0, rest = n; axis < e->dimensions; rest /= e->cells[axis++])
     for (int turn = 0; turn < 4 && rest % e->cells[axis] == 0; turn++) {
@@ -124,7 +127,7 @@ static inline void fill_ghosts(const grid *g, int64_t n, double *u) {
 }
 
 /* Infinite outside the physical range, which makes the time step zero. */
-static inline double signal_speed(const grid *g, int64_t n, const double *u) {
+CELL_FUNCTION double signal_speed(const grid *g, int64_t n, const double *u) {
   const eulermark_euler *e = &g->euler;
   state w = primitive(load(u + place_of(g, n), g->size, e->dimensions), e->gamma);
   double c = sqrt(e->gamma * (w.energy * (1 / w.density))), speed = fabs(w.vector[0]) + c;

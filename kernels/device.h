@@ -3,10 +3,11 @@
 #pragma once
 
 #include "kernels/tiling.h"
-#include "support/failure.h"
+#include "support/text.h"
 
 #define BACKEND_VERSION 1
 #define MOST_DEVICES 16
+#define MOST_TIMED_CALLS 65536 /* later ones go untimed */
 
 typedef enum { ISA_BASE, ISA_V3, ISA_V4, ISA_LEVELS } isa_level;
 typedef enum { MEMORY_DEVICE, MEMORY_PINNED, MEMORY_MANAGED } memory_kind;
@@ -28,6 +29,8 @@ typedef struct {
 typedef struct {
   int threads; /* 0: as the environment says */
   int isa;     /* the highest isa_level to use */
+  bool timed;  /* `start_timing` may be called */
+  bool managed; /* managed memory will be used */
 } device_options;
 
 /* For host memory, pinned memory included, the handle is its address. */
@@ -78,6 +81,22 @@ typedef struct {
   char occupancy_limit[32];
 } kernel_resources;
 
+/* Seconds, on any one clock. */
+typedef struct {
+  double start, end;
+} time_span;
+
+typedef struct {
+  char source[160]; /* of the times */
+  bool counts_migrations;
+  int64_t bytes_to_device, bytes_to_host, device_faults, host_faults; /* of managed memory */
+} timing_notes;
+
+/* A fused multiply-add is two flops. */
+typedef struct {
+  double dram_bytes, fp32_flops, fp64_flops, occupancy;
+} kernel_counters;
+
 typedef struct device device;
 
 typedef struct {
@@ -101,6 +120,17 @@ typedef struct {
   /* Makes `queue` wait for all that the other queue holds now. */
   bool (*join)(device *self, queue_name queue, failure *why);
   bool (*finish)(device *self, queue_name queue, failure *why);
+
+  /* The rest may be null. A backend that finishes each call before it returns is timed from outside.
+   * `stop_timing` gives a span for each copy and launch since the start, in order, with both queues idle. */
+  bool (*start_timing)(device *self, failure *why);
+  bool (*stop_timing)(device *self, time_span *spans, int count, timing_notes *notes, failure *why);
+  /* Hardware counters for each of the next `count` launches, which run many times slower. */
+  bool (*start_counting)(device *self, int count, failure *why);
+  bool (*stop_counting)(device *self, kernel_counters *counters, int count, failure *why);
+  void (*describe_kernel)(device *self, void *kernel, kernel_resources *resources);
+  bool (*prefetch)(device *self, device_buffer managed, int64_t bytes, failure *why);
+  void (*mark_phase)(device *self, const char *name); /* for outside profilers */
 } backend;
 
 extern const backend backend_entry __attribute__((visibility("default")));
@@ -123,3 +153,12 @@ static inline device_buffer buffer_at(device_buffer buffer, int64_t bytes) {
 }
 
 static inline device_buffer host_buffer(const void *address) { return (device_buffer){(void *)address, 0}; }
+
+static inline kernel_resources resources_unknown(void) {
+  return (kernel_resources){.registers = -1, .scalar_registers = -1, .spill_bytes = -1, .private_bytes = -1, .local_bytes = -1, .occupancy = -1};
+}
+
+/* In the form that NVML takes. */
+static inline void device_set_uuid(device_info *info, const unsigned char uuid[16]) {
+  for (int i = 0; i < 16; i++) TEXT_APPEND(info->uuid, "%s%02x", i == 0 ? "GPU-" : i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
+}

@@ -9,6 +9,7 @@ endef
 $(eval $(call kernel_text,opencl_dialect_text,kernels/opencl/dialect.h))
 $(eval $(call kernel_text,gpu_dialect_text,kernels/gpu/dialect.h))
 $(eval $(call kernel_text,euler_kernel_text,kernels/workloads/euler/gpu_program.h))
+$(eval $(call kernel_text,ceiling_kernel_text,kernels/workloads/ceilings/kernels.h))
 
 GPU_COMPILER := kernels/gpu/compile.c text/gpu_dialect_text.c
 $(eval $(call plugin,backend-serial,,kernels/cpu/runtime.c kernels/serial/tasks.c))
@@ -17,6 +18,7 @@ $(eval $(call plugin,backend-opencl,opencl,kernels/opencl/runtime.c text/opencl_
 $(eval $(call plugin,backend-cuda,cuda,kernels/gpu/runtime.c $(GPU_COMPILER),-lcuda))
 $(eval $(call plugin,backend-hip-amd,hip-amd,kernels/gpu/runtime.c $(GPU_COMPILER)))
 $(eval $(call plugin,backend-hip-nvidia,hip-nvidia,kernels/gpu/runtime.c $(GPU_COMPILER)))
+$(eval $(call plugin,profiler-cupti,cupti,kernels/cuda/cupti_activity.c kernels/cuda/cupti_counters.c))
 $(eval $(call plugin,compiler-cuda,cuda,kernels/cuda/resources.c $(GPU_COMPILER)))
 $(eval $(call plugin,compiler-hip,hip-amd,kernels/hip/resources.c $(GPU_COMPILER)))
 
@@ -37,7 +39,13 @@ flavour_flags = -DFLAVOUR=$(1) -g0 $(foreach word,$(subst _, ,$(1)),$($(word)_FL
 $(foreach flavour,$(FLAVOURS),$(foreach instance,$(INSTANCES),\
   $(eval $(call object_rule,obj-$(instance)-$(flavour),$(call instance_flags,$(instance)) $(call flavour_flags,$(flavour))))))
 
+# See kernels/flop_counter.h.
+$(BUILD)/%/cost_model.o: COMPILE += -O0
+COUNTED_ROUTINES := $(foreach routine,add sub mul div,-Wl,--wrap=__$(routine)tf3)
+
 KERNEL_OBJECTS := \
   $(foreach instance,$(INSTANCES),$(foreach flavour,$(FLAVOURS),$(call objects,obj-$(instance)-$(flavour),kernels/workloads/euler/native.c))) \
-  $(foreach instance,$(INSTANCES),$(call objects,obj-$(instance),kernels/workloads/euler/driver.c)) \
-  $(call objects,obj,$(wildcard kernels/*.c) kernels/workloads/euler/program.c text/euler_kernel_text.c)
+  $(foreach instance,$(INSTANCES),$(call objects,obj-$(instance),kernels/workloads/euler/driver.c kernels/workloads/euler/cost_model.c)) \
+  $(foreach instance,1-8 1-4,$(foreach isa,$(ISA_LEVELS),$(call objects,obj-$(instance)-$(isa)_strict,kernels/workloads/ceilings/native.c))) \
+  $(call objects,obj,$(wildcard kernels/*.c) kernels/workloads/euler/program.c kernels/workloads/ceilings/driver.c \
+    text/euler_kernel_text.c text/ceiling_kernel_text.c)

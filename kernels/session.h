@@ -8,6 +8,10 @@
 #define BUFFER(type) device_buffer
 
 typedef enum { VARIANT_FUSED, VARIANT_STAGED } kernel_variant;
+typedef enum { PLACE_ON_DEVICE, PLACE_MANAGED, PLACE_PREFETCHED } array_placement;
+typedef enum { PHASE_LOAD, PHASE_STEPS, PHASE_READ_BACK, PHASES } run_phase;
+
+extern const char *const PHASE_NAMES[];
 
 typedef struct {
   const backend *backend;
@@ -15,6 +19,7 @@ typedef struct {
   device_info info;
   device_options options;
   kernel_variant variant;
+  array_placement arrays;
   int group[3]; /* the tile kernels' shape as the user gave it, or zeros */
 } device_choice;
 
@@ -32,6 +37,17 @@ typedef struct {
 
 #define ARGUMENTS(parameters, buffers) ((kernel_arguments){&(parameters), sizeof(parameters), &(buffers), sizeof(buffers)})
 
+/* A copy or a launch, while a session is traced. */
+typedef struct {
+  char name[48];
+  bool is_copy;
+  run_phase phase;
+  queue_name queue;
+  int group_size;
+  int64_t amount; /* bytes of a copy; indices of a launch */
+  time_span span; /* on the host's clock */
+} trace_entry;
+
 enum { SESSION_CAPACITY = 32, MAP_GROUP_SIZE = 256 };
 
 typedef struct {
@@ -47,6 +63,9 @@ typedef struct {
     char name[48];
     void *handle;
   } kernels[SESSION_CAPACITY];
+  run_phase phase;
+  trace_entry *trace; /* null unless it is traced */
+  int trace_count;
 } session;
 
 /* Opens the device and builds the program. In strict mode it then checks the device's arithmetic. */
@@ -71,10 +90,24 @@ void session_read(session *self, void *to, device_buffer from, int64_t bytes);
 void session_map(session *self, const char *kernel, box range, kernel_arguments arguments);
 void session_tiles(session *self, const char *kernel, box range, launch_shape shape, kernel_arguments arguments);
 
+/* Moves managed arrays to the device, if the user asked for that. */
+void session_prefetch(session *self, device_buffer arrays, int64_t bytes);
+
+void session_enter_phase(session *self, run_phase phase);
+
+/* `session_stop_trace` gives the entries, which the caller frees. */
+void session_start_trace(session *self);
+trace_entry *session_stop_trace(session *self, int *count, timing_notes *notes);
+
+/* What the backend itself knows of a kernel that has been launched. */
+void session_describe_kernel(session *self, kernel_resources *resources);
+
 void session_join(session *self, queue_name queue);
 void session_finish(session *self, queue_name queue);
 
 static inline box range_of(int64_t count) { return (box){.upper = {count, 1, 1}}; }
+
+int map_group_size(const device_info *info);
 
 /* Adds "#define NAME VALUE" to a program's text. */
 void source_define(kernel_source *source, const char *name, int64_t value);

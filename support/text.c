@@ -154,7 +154,7 @@ short_text text_of_seconds(double seconds) {
   static const struct {
     double below, length;
     const char *name;
-  } units[] = {{0.9995e-3, 1e-6, "us"}, {0.9995, 1e-3, "ms"}, {120, 1, "s"}, {7200, 60, "min"}, {0, 3600, "h"}};
+  } units[] = {{0.9995e-6, 1e-9, "ns"}, {0.9995e-3, 1e-6, "us"}, {0.9995, 1e-3, "ms"}, {120, 1, "s"}, {7200, 60, "min"}, {0, 3600, "h"}};
   int unit = 0;
   while (unit + 1 < COUNT_OF(units) && seconds >= units[unit].below) unit++;
   short_text out;

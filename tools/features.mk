@@ -32,6 +32,11 @@ cuda_CFLAGS := $(CUDA_CFLAGS)
 cuda_LIBS := $(CUDA_LDFLAGS) -lnvrtc
 cuda_NEEDS := the cuda backend, which needs the CUDA toolkit (set CUDA=its folder)
 
+cupti_HEADER := cupti_range_profiler.h
+cupti_CFLAGS := $(CUDA_CFLAGS) -isystem kernels/cuda/shim
+cupti_LIBS := $(CUDA_LDFLAGS) -lcupti -lcuda
+cupti_NEEDS := CUPTI times and counters, which need the CUDA toolkit 12.6 or later
+
 hip-amd_HEADER := hip/hiprtc.h
 hip-amd_CFLAGS := $(ROCM_CFLAGS) -DUSE_HIP -D__HIP_PLATFORM_AMD__
 hip-amd_LIBS := $(ROCM_LDFLAGS) -lamdhip64 $(if $(strip $(call has_library,hiprtc)),-lhiprtc) -lamd_comgr
@@ -47,7 +52,11 @@ mpi_CFLAGS := $(patsubst -I%,-isystem %,$(filter -I%,$(MPI_FLAGS)))
 mpi_LIBS := $(filter -L% -l% -Wl%,$(MPI_FLAGS))
 mpi_NEEDS := runs across ranks, which need libopenmpi-dev or libmpich-dev (set MPICC=its mpicc)
 
-FEATURES := png openmp opencl cuda hip-amd hip-nvidia mpi
+hwloc_HEADER := hwloc.h
+hwloc_LIBS := -lhwloc
+hwloc_NEEDS := caches and binding in the record, which need libhwloc-dev
+
+FEATURES := png openmp opencl cuda cupti hip-amd hip-nvidia mpi hwloc
 builds = $(shell echo 'int main(void) { return 0; }' | $(CC) -I. -w $(CPPFLAGS) $($(1)_CFLAGS) -include $($(1)_HEADER) -xc - \
   -o /dev/null $(LDFLAGS) $($(1)_LIBS) 2>/dev/null && echo $(1))
 FOUND := $(foreach feature,$(if $(filter all,$(WITHOUT)),,$(filter-out $(WITHOUT),$(FEATURES))),$(call builds,$(feature)))

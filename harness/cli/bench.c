@@ -1,5 +1,37 @@
-/* `bench`: verified timings. */
+/* `bench`: verified timings, at one size or across all. */
 #include "harness/cli/command.h"
+
+/* The most cells along each axis: most of a GPU, or on a CPU far beyond any cache. */
+static double longest_side(command_context *self, const experiment *request) {
+  const int dimensions = request->flow->dimensions;
+  if (request->changes.cell_counts > 0) return (double)request->changes.cells[0];
+  target first = request->place->targets[0];
+  failure why;
+  if (!target_resolve(&self->lab.catalog, 0, &first, &why)) return 0;
+  double cell_bytes = request->changes.real_bytes * (dimensions + 2) * (request->settings.variant == VARIANT_STAGED ? 5 + dimensions : request->changes.integrator == EULERMARK_RK3 ? 3 : 2);
+  double cells = fmin(0.8 * (double)first.info.memory, 2 * (double)first.info.largest_buffer) / (1.1 * cell_bytes);
+  bool is_tuned = first.kind == TARGET_SERIAL || first.kind == TARGET_OPENMP;
+  if (!first.info.is_gpu) cells = fmin(cells / 2, (is_tuned ? 0x1p22 : 0x1p19) * first.info.units);
+  return floor(pow(cells, 1.0 / dimensions) + 1e-6);
+}
+
+/* Replaces each experiment by a series in which the cells grow about fourfold. */
+static bool expand_sweep(command_context *self, failure *why) {
+  int originals = self->experiment_count;
+  for (int i = 0; i < originals; i++) {
+    experiment request = self->experiments[i];
+    double longest = longest_side(self, &request), growth = pow(4, 1.0 / request.flow->dimensions), side = fmin(pow(1024, 1.0 / request.flow->dimensions), longest);
+    world_merge(&longest, sizeof longest, merge_minimum);
+    for (bool last = false; !last; side *= growth) {
+      last = side * sqrt(growth) >= longest;
+      request.changes.cell_counts = longest > 0;
+      request.changes.cells[0] = llround(last ? longest : side);
+      if (!command_add(self, &request, why)) return false;
+    }
+  }
+  memmove(self->experiments, self->experiments + originals, (self->experiment_count -= originals) * sizeof *self->experiments);
+  return true;
+}
 
 bool command_bench(command_context *self, failure *why) {
   static const char *const standard[] = {"bench2d", "bench3d"};
@@ -10,5 +42,5 @@ bool command_bench(command_context *self, failure *why) {
   if (!command_choose_places(self, true, why)) return false;
   for (int i = 0; i < count; i++)
     if (!command_add_matrix(self, command_experiment(self, &self->flows[i], TRIAL_BENCH), why)) return false;
-  return command_run_experiments(self, NULL, why);
+  return (!given->sweep || expand_sweep(self, why)) && command_run_experiments(self, NULL, why);
 }

@@ -1,6 +1,7 @@
 #include "harness/cli/command.h"
 
 #include "harness/output/explain.h"
+#include "harness/output/profile_report.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -39,7 +40,9 @@ bool command_choose_places(command_context *self, bool all_found, failure *why) 
 
 experiment command_experiment(const command_context *self, const flow_case *flow, trial_kind kind) {
   experiment request = {flow, self->given.changes, .settings = self->given.settings};
+  const char *always = getenv("EULERMARK_PROFILE");
   request.settings.kind = kind;
+  request.settings.traced = kind == TRIAL_PROFILE || request.settings.timeline || (always && *always && strcmp(always, "0") != 0);
   return request;
 }
 
@@ -134,6 +137,7 @@ static bool run_one(command_context *self, const experiment *request, const tabl
   /* What goes wrong in `run` is an error, not a finding. */
   if (request->settings.kind != TRIAL_RUN || found.verdict > VERDICT_SKIPPED) explain_details(&plan, &found, self->out);
   else if (world()->rank == 0) fprintf(stderr, "eulermark: %s: %s\n", explain_placement(&plan).text, found.why.message);
+  profile_print(&plan, &found, self->out);
   json_t *entry = record_add_result(self->record, &plan, &found);
   return !hook || hook(self, &plan, &found, entry, why);
 }
@@ -141,10 +145,13 @@ static bool run_one(command_context *self, const experiment *request, const tabl
 bool command_run_experiments(command_context *self, result_hook *hook, failure *why) {
   table layout;
   table_start(&layout, explain_headings(self->experiments[0].settings.kind));
+  if (self->experiment_count > 1 && (self->given.settings.outputs.count > 0 || self->given.settings.timeline))
+    return FAIL(why, FAILURE_INPUT, "%d runs would overwrite one %s; ask for one case, backend and scheme", self->experiment_count, self->given.settings.timeline ? "--trace" : "--output");
   if (!plan_all(self, &layout, why)) return false;
-  table_print(&layout, &layout.heading, self->out);
-  for (const experiment *request = self->experiments; request < self->experiments + self->experiment_count; request++)
+  for (const experiment *request = self->experiments; request < self->experiments + self->experiment_count; request++) {
+    if (request == self->experiments || request->settings.traced) table_print(&layout, &layout.heading, self->out);
     if (!all_ranks_agree(!takes_part(request) || run_one(self, request, &layout, hook, why), why)) return false;
+  }
   return true;
 }
 

@@ -16,7 +16,8 @@ typedef struct {
   experiment *experiments;
 
   int passed, failed, skipped, ports_verified;
-  bool named_target_absent;
+  bool named_target_absent, checks_nothing;
+  void *study; /* for a command's own `result_hook` */
 } command_context;
 
 /* Each returns false only for what ends the command. A failed check is counted, and the command goes on. */

@@ -1,5 +1,6 @@
 #include "harness/cli/command.h"
 #include "harness/cli/version.h"
+#include "harness/output/benchmark_json.h"
 #include "harness/output/field_file.h"
 #include "harness/output/junit.h"
 #include "support/safe_file.h"
@@ -12,12 +13,12 @@ static const struct {
   bool must_check;
 } COMMANDS[COMMAND_NONE] = {{command_devices, 0, 0, false},           {command_cases, 0, 1, false},
                             {command_run, 1, 1, false},               {command_verify, 0, MOST_OPERANDS, true},
-                            {command_bench, 0, MOST_OPERANDS, true}};
+                            {command_bench, 0, MOST_OPERANDS, true}, {command_profile, 1, 1, true}, {command_scale, 1, 1, true}, {command_compare, 2, 2, true}};
 
 static bool is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
 
 static bool check_paths(const options *given, failure *why) {
-  const char *files[] = {given->json, given->junit, given->benchmark_json, given->trace};
+  const char *files[] = {given->json, given->junit, given->benchmark_json, given->settings.timeline};
   for (int i = 0; i < COUNT_OF(files); i++)
     if (files[i] && !is_standard_output(files[i]) && !safe_file_check(files[i], why)) return false;
   const output_request *fields[] = {&given->settings.outputs, &given->settings.differences};
@@ -48,9 +49,13 @@ static FILE *divide_streams(command_context *self) {
 
 static bool write_records(command_context *self, FILE *standard_output, failure *why) {
   const options *given = &self->given;
-  if (given->json) record_describe_machine(self->record, &self->lab.catalog);
-  return (!given->json || record_write(self->record, given->json, standard_output, why)) &&
-         (!given->junit || junit_write(self->record, given->junit, standard_output, why));
+  if (given->json || given->benchmark_json) record_describe_machine(self->record, &self->lab.catalog);
+  json_t *timings = given->benchmark_json ? benchmark_json_of(self->record) : NULL;
+  bool written = (!given->json || record_write(self->record, given->json, standard_output, why)) &&
+                 (!given->junit || junit_write(self->record, given->junit, standard_output, why)) &&
+                 (!timings || record_write(timings, given->benchmark_json, standard_output, why));
+  json_decref(timings);
+  return written;
 }
 
 static bool run_command(command_context *self, failure *why) {
@@ -63,9 +68,10 @@ static bool run_command(command_context *self, failure *why) {
   self->record = record_create(COMMAND_NAMES[given->command]);
   if (!COMMANDS[given->command].run(self, why)) return false;
 
-  if (COMMANDS[given->command].must_check && self->ports_verified == 0 && self->failed == 0)
+  bool must_check = COMMANDS[given->command].must_check && !self->checks_nothing;
+  if (must_check && self->ports_verified == 0 && self->failed == 0)
     command_note_check(self, &(check_outcome){"at least one result is checked", "no check ran", 0, 1, .is_least = true});
-  if (COMMANDS[given->command].must_check) fprintf(self->out, "\n%d passed, %d failed, %d skipped\n", self->passed, self->failed, self->skipped);
+  if (must_check) fprintf(self->out, "\n%d passed, %d failed, %d skipped\n", self->passed, self->failed, self->skipped);
   fflush(self->out);
   if (!world_agree(!is_first || write_records(self, standard_output, why), why)) return false;
   why->kind = self->failed > 0 ? FAILURE_CHECK : self->named_target_absent ? FAILURE_UNAVAILABLE : FAILURE_NONE;

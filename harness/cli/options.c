@@ -3,7 +3,7 @@
 #include "harness/output/explain.h"
 #include "harness/output/field_file.h"
 
-#include <limits.h>
+#include <sys/stat.h>
 
 const char *const COMMAND_NAMES[] = {"devices", "cases", "run", "verify", "bench", "profile", "scale", "compare", NULL};
 
@@ -94,6 +94,7 @@ enum {
   X(THREADS, "threads", "N", SOLVING, "for each openmp part", take_count(value, 4096, &o->settings.options.threads, why)) \
   X(ISA, "isa", "LEVEL", SOLVING, "base, v3, v4: the highest x86-64 level to use", CHOOSE(ISA_NAMES, o->settings.options.isa)) \
   X(GROUP, "group", "W[xH[xDEPTH]]", SOLVING, "a GPU group or a CPU tile of the fused kernel, and the layers it marches", take_shape(value, 1 << 16, o->settings.group, why)) \
+  X(MEMORY, "memory", "KIND", SOLVING, "device, managed, prefetch: where CUDA and HIP keep the arrays", CHOOSE(MEMORY_NAMES, o->settings.arrays)) \
   X(OUTPUT, "output", "FILE", IN_RUN, ".csv, .vti, .pvti, .vtu or .png; may be repeated", take_path(value, o->settings.outputs.paths, &o->settings.outputs.count, MOST_OUTPUTS, why)) \
   X(EVERY_STEPS, "every", "N", IN_RUN, "write a numbered frame every N steps", text_to_integer(value, 1, INT64_MAX / 8, &o->settings.outputs.every, why)) \
   X(FULL, "full", "", IN_VERIFY, "every precision, variant, limiter and integrator", KEEP(o->full, true)) \
@@ -102,6 +103,11 @@ enum {
   X(DIFFERENCE, "difference", "FILE", IN_VERIFY | IN_BENCH, "write a mismatch as .png, .vti or .csv; may be repeated", take_path(value, o->settings.differences.paths, &o->settings.differences.count, MOST_OUTPUTS, why)) \
   X(REPEATS, "repeats", "N", TIMING, "timed repeats (default: until the interval is within 1%)", take_count(value, MOST_SAMPLES, &o->settings.repeats, why)) \
   X(BUDGET, "budget", "SECONDS", TIMING, "stop repeating after this long (default 2)", take_amount(value, &o->settings.budget, why)) \
+  X(SWEEP, "sweep", "", IN_BENCH, "every size, from launch-bound up to a full device or to --cells", KEEP(o->sweep, true)) \
+  X(ARCH, "arch", "NAME", IN_PROFILE, "only compile, for sm_90, gfx90a or the like; it needs no GPU", KEEP(o->architecture, value)) \
+  X(THRESHOLD, "threshold", "PERCENT", IN_COMPARE, "the slowdown that fails (default: 3 on a GPU, 30 on a CPU)", take_amount(value, &o->threshold, why)) \
+  X(TRACE, "trace", "FILE", SOLVING & ~IN_SCALE, "write a timeline that Perfetto opens", KEEP(o->settings.timeline, value)) \
+  X(BENCHMARK_JSON, "benchmark-json", "FILE", IN_BENCH, "write the timings in Google Benchmark's format", KEEP(o->benchmark_json, value)) \
   X(TIMEOUT, "timeout", "SECONDS", SOLVING, "the limit for each result (default: from its size)", take_amount(value, &o->settings.timeout, why)) \
   X(JSON, "json", "FILE", EVERY, "write the record; - is standard output", KEEP(o->json, value)) \
   X(JUNIT, "junit", "FILE", SOLVING | IN_COMPARE, "write JUnit XML", KEEP(o->junit, value))
@@ -151,6 +157,24 @@ static bool parse_option(char ***at, options *parsed, failure *why) {
   return take_option(option, value ? value : "", parsed, why) || FAIL_WITHIN(why, "%s", name.text);
 }
 
+static bool is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+/* A case file or an old record must not be lost under an output either. */
+static bool names_a_file_twice(const options *o) {
+  const char *names[4 + MOST_OUTPUTS] = {o->json, o->junit, o->benchmark_json, o->settings.timeline};
+  memcpy(names + 4, o->settings.outputs.paths, sizeof o->settings.outputs.paths);
+  for (int i = 0; i < COUNT_OF(names); i++) {
+    for (int j = 0; names[i] && j < i; j++)
+      if (names[j] && strcmp(names[i], names[j]) == 0) return true;
+    for (int j = 0; names[i] && j < o->operand_count; j++)
+      if (is_same_file(names[i], o->operands[j])) return true;
+  }
+  return false;
+}
+
 static bool check_together(const options *o, failure *why) {
   const struct {
     bool clash;
@@ -160,7 +184,9 @@ static bool check_together(const options *o, failure *why) {
       {o->place.count && (o->backends.count || o->port_count), "--place names the backends itself; leave out --backend and --port"},
       {o->place.count && o->parts && o->parts != o->place.count, "--parts must match the length of --place"},
       {o->settings.outputs.every && !o->settings.outputs.count, "--every needs --output"},
-      {o->json && o->junit && strcmp(o->json, o->junit) == 0, "--json and --junit cannot both go to the same place"},
+      {names_a_file_twice(o), "an output has the name of another output, or of an input"},
+      {o->architecture && (o->place.count || o->port_count || o->parts), "--arch takes no port, placement or parts"},
+      {o->settings.timeline && strcmp(o->settings.timeline, "-") == 0, "--trace needs a file"},
       {o->self_test && (o->operand_count || o->full || o->port_count || o->place.count), "--self-test takes no case, port, placement or --full"},
   };
   for (int i = 0; i < COUNT_OF(rules); i++)

@@ -30,7 +30,7 @@ typedef struct {
   trial_settings settings;
 
   bool full, self_test, sweep;
-  const char *json, *junit, *benchmark_json, *trace, *architecture;
+  const char *json, *junit, *benchmark_json, *architecture;
   double threshold; /* negative if not given */
 } options;
 

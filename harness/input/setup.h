@@ -29,9 +29,11 @@ typedef struct {
 /* The default. At 0.4 forward Euler loses about one random shock tube in forty. */
 static inline double safe_cfl(int integrator) { return integrator == EULERMARK_FORWARD_EULER ? 0.2 : 0.4; }
 
+static inline bool limiter_is_sharp(int limiter) { return limiter == EULERMARK_VAN_LEER || limiter == EULERMARK_MC; }
+
 /* Forward Euler amplifies even smooth flow unless the limiter is as diffusive as minmod. */
 static inline bool scheme_is_stable(int limiter, int integrator) {
-  return integrator != EULERMARK_FORWARD_EULER || limiter == EULERMARK_MINMOD || limiter == EULERMARK_FIRST_ORDER;
+  return integrator != EULERMARK_FORWARD_EULER || !limiter_is_sharp(limiter);
 }
 
 bool setup_create(const flow_case *flow, const overrides *changes, setup *job, failure *why);

@@ -1,9 +1,12 @@
 #include "harness/output/explain.h"
 
+#include "harness/measure/meter.h"
+
 #include <errno.h>
 #include <inttypes.h>
 
 const char *const VARIANT_NAMES[] = {"fused", "staged", NULL};
+const char *const MEMORY_NAMES[] = {"device", "managed", "prefetch", NULL};
 const char *const ISA_NAMES[] = {"base", "v3", "v4", NULL};
 
 static bool is_mixed(const trial *plan) {
@@ -21,10 +24,10 @@ long_text explain_placement(const trial *plan) {
   return list;
 }
 
-bool explain_shares_gpu(const trial *plan, const result *found) {
+bool explain_shares_gpu(const trial *plan) {
   int on_gpus = 0;
   for (int i = 0; i < plan->local_parts; i++) on_gpus += plan->targets[i].info.is_gpu;
-  return on_gpus > 0 && found->distinct_devices < on_gpus * plan->ranks + (on_gpus < plan->local_parts);
+  return on_gpus > 0 && plan->distinct_devices < on_gpus * plan->ranks + (on_gpus < plan->local_parts);
 }
 
 static void append_placement(long_text *command, const trial *plan) {
@@ -65,6 +68,7 @@ long_text explain_replay(const trial *plan, const mismatch *first) {
   for (int axis = 0; axis < 3 && settings->group[axis]; axis++) TEXT_APPEND(command.text, "%s%d", axis ? "x" : " --group ", settings->group[axis]);
   for (int axis = 0; axis < 3 && settings->split[axis]; axis++) TEXT_APPEND(command.text, "%s%d", axis ? "x" : " --split ", settings->split[axis]);
   if (settings->halos == HALOS_HOST) TEXT_APPEND(command.text, " --halos host");
+  if (settings->arrays != PLACE_ON_DEVICE) TEXT_APPEND(command.text, " --memory %s", MEMORY_NAMES[settings->arrays]);
   return command;
 }
 
@@ -138,7 +142,9 @@ static void explain_mismatch(const trial *plan, const mismatch *first, FILE *str
 void explain_details(const trial *plan, const result *found, FILE *stream) {
   if (found->verdict <= VERDICT_SKIPPED) fprintf(stream, "    %s\n", found->why.message);
   if (found->first.found) explain_mismatch(plan, &found->first, stream);
-  if (found->has_state && explain_shares_gpu(plan, found))
-    fprintf(stream, "    %d parts share %d device%s\n", plan->ranks * plan->local_parts, found->distinct_devices, found->distinct_devices > 1 ? "s" : "");
+  if (found->has_state && explain_shares_gpu(plan))
+    fprintf(stream, "    %d parts share %d device%s\n", plan->ranks * plan->local_parts, plan->distinct_devices, plan->distinct_devices > 1 ? "s" : "");
+  short_text throttling = meter_throttling(found->power.throttle_reasons);
+  if (*throttling.text) fprintf(stream, "    the GPU was throttled: %s\n", throttling.text);
   fflush(stream);
 }

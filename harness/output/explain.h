@@ -4,7 +4,7 @@
 #include "harness/output/table.h"
 #include "harness/run/trial.h"
 
-extern const char *const VARIANT_NAMES[], *const ISA_NAMES[];
+extern const char *const VARIANT_NAMES[], *const ISA_NAMES[], *const MEMORY_NAMES[];
 
 typedef struct {
   char text[6000];
@@ -13,7 +13,7 @@ typedef struct {
 /* A backend's name if all parts are on one; else a list such as "cuda:0,openmp". */
 long_text explain_placement(const trial *plan);
 long_text explain_replay(const trial *plan, const mismatch *first);
-bool explain_shares_gpu(const trial *plan, const result *found);
+bool explain_shares_gpu(const trial *plan);
 
 const char *explain_headings(trial_kind kind);
 

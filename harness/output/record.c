@@ -1,10 +1,13 @@
 #include "harness/output/record.h"
 
 #include "harness/cli/version.h"
+#include "harness/measure/topology.h"
 #include "harness/output/explain.h"
+#include "harness/output/profile_report.h"
 #include "kernels/workloads/euler/euler_port.h"
 #include "reference/euler.h"
 #include "support/host.h"
+#include "support/plugin.h"
 #include "support/safe_file.h"
 
 #include <inttypes.h>
@@ -36,6 +39,12 @@ double json_number_at(const json_t *object, const char *key) {
   return json_is_number(number) ? json_number_value(number) : NAN;
 }
 
+json_t *json_of_numbers(const named_number *numbers, int count) {
+  json_t *object = json_object();
+  for (int i = 0; i < count; i++) json_object_set_new(object, numbers[i].name, json_number_or_null(numbers[i].value));
+  return object;
+}
+
 static json_t *hexadecimal(uint64_t value) { return json_sprintf("%016" PRIx64, value); }
 
 static json_t *integers(const int64_t *values, int count) {
@@ -58,6 +67,15 @@ static json_t *describe_device(const device_info *info) {
                    "cache_bytes", (json_int_t)info->cache_bytes, "fp64", info->has_fp64);
 }
 
+static json_t *describe_topology(void) {
+  failure why = {.message = "hwloc could not read this machine"};
+  topology found;
+  const topology_plugin *hwloc = plugin_load("topology-hwloc", "topology_entry", 0, &why);
+  if (!hwloc || !hwloc->describe(&found)) return json_pack("{so}", "reason", json_text(why.message));
+  return json_pack("{si si si si so ss}", "packages", found.packages, "numa_nodes", found.numa_nodes, "cores", found.cores, "hardware_threads",
+                   found.hardware_threads, "cache_bytes", integers(found.cache_bytes, 3), "binding", found.binding);
+}
+
 void record_describe_machine(json_t *record, const device_catalog *catalog) {
   json_t *backends = json_object();
   for (int kind = 0; kind < TARGET_PORT; kind++) {
@@ -70,10 +88,10 @@ void record_describe_machine(json_t *record, const device_catalog *catalog) {
   struct utsname system = {0};
   uname(&system);
   json_object_update_new(json_object_get(record, "machine"),
-                         json_pack("{so so so ss si si ss? so}", "host", json_text(system.nodename), "system",
+                         json_pack("{so so so ss si si ss? so so}", "host", json_text(system.nodename), "system",
                                    json_sprintf("%s %s", system.sysname, system.release), "processor", json_text(host_processor_name().text),
                                    "architecture", system.machine, "cores", host_core_count(), "ranks", world()->ranks, "mpi",
-                                   world_network() ? world()->library : NULL, "backends", backends));
+                                   world_network() ? world()->library : NULL, "topology", describe_topology(), "backends", backends));
 }
 
 static json_t *describe_key(const trial *plan) {
@@ -82,13 +100,13 @@ static json_t *describe_key(const trial *plan) {
   const flow_case *flow = &job->flow;
   bool any_backend = false;
   for (int i = 0; i < plan->local_parts; i++) any_backend = any_backend || target_is_backend(&plan->targets[i]);
-  return json_pack("{so so so? si ss so? ss ss ss? ss ss sI so si si}", "case", json_text(flow->name), "case_hash", hexadecimal(job->hash), "seed",
+  return json_pack("{so so so? si ss so? ss ss ss? ss ss sI so si si ss}", "case", json_text(flow->name), "case_hash", hexadecimal(job->hash), "seed",
                    flow->roughness.amplitude > 0 ? json_integer(flow->roughness.seed) : NULL, "scheme_version", EULER_SCHEME_VERSION, "backend",
                    explain_placement(plan).text, "port", first->kind == TARGET_PORT ? json_text(*first->port_name ? first->port_name : first->path) : NULL,
                    "precision", job->real_bytes == 8 ? "fp64" : "fp32", "math", job->fast_math ? "fast" : "strict", "variant",
                    any_backend ? VARIANT_NAMES[plan->settings.variant] : NULL, "limiter", LIMITER_NAMES[flow->limiter], "integrator",
                    INTEGRATOR_NAMES[flow->integrator - 1], "cells", (json_int_t)grid_size(&job->mesh), "grid", integers(job->mesh.cells, job->mesh.dimensions),
-                   "parts", plan->local_parts, "ranks", plan->ranks);
+                   "parts", plan->local_parts, "ranks", plan->ranks, "memory", first->info.has_groups ? MEMORY_NAMES[plan->settings.arrays] : "host");
 }
 
 static json_t *describe_totals(const trial *plan, const result *found) {
@@ -128,7 +146,7 @@ static json_t *describe_timing(const result *found, double cell_steps) {
                    "reduce_seconds", found->reduce_seconds);
 }
 
-static json_t *describe_placement(const trial *plan, const result *found) {
+static json_t *describe_placement(const trial *plan) {
   json_t *parts = json_array();
   for (int i = 0; i < plan->local_parts; i++) {
     const target *place = &plan->targets[i];
@@ -140,7 +158,7 @@ static json_t *describe_placement(const trial *plan, const result *found) {
                                            target_is_backend(place) ? json_integer(euler_driver_bytes(&part.problem, plan->settings.variant)) : NULL));
   }
   return json_pack("{s[iii] ss sb si sb so}", "split", plan->cut.counts[0], plan->cut.counts[1], plan->cut.counts[2], "halos", plan->direct_halos ? "device" : "host",
-                   "gpu", plan->targets[0].info.is_gpu, "devices", found->distinct_devices, "shares_gpu", explain_shares_gpu(plan, found), "parts", parts);
+                   "gpu", plan->targets[0].info.is_gpu, "devices", plan->distinct_devices, "shares_gpu", explain_shares_gpu(plan), "parts", parts);
 }
 
 json_t *record_add_result(json_t *record, const trial *plan, const result *found) {
@@ -158,7 +176,8 @@ json_t *record_add_result(json_t *record, const trial *plan, const result *found
   if (found->has_errors) json_object_set_new(entry, "errors", describe_errors(found));
   if (found->first.found) json_object_set_new(entry, "mismatch", describe_mismatch(plan, &found->first));
   if (timed) json_object_set_new(entry, "timing", describe_timing(found, cell_steps));
-  if (ran) json_object_update_new(entry, json_pack("{sf sf so}", "setup_seconds", found->setup_seconds, "read_seconds", found->read_seconds, "placement", describe_placement(plan, found)));
+  if (ran) json_object_update_new(entry, json_pack("{sf sf so}", "setup_seconds", found->setup_seconds, "read_seconds", found->read_seconds, "placement", describe_placement(plan)));
+  profile_add_to_record(entry, plan, found);
   json_array_append_new(json_object_get(record, "results"), entry);
   return entry;
 }
@@ -178,7 +197,7 @@ bool record_write(const json_t *record, const char *path, FILE *standard_output,
 }
 
 result_label record_label(const json_t *entry) {
-  static const char *const keys[] = {"backend", "port", "precision", "math", "variant", "limiter", "integrator"};
+  static const char *const keys[] = {"backend", "port", "precision", "math", "variant", "limiter", "integrator", "architecture"};
   result_label label;
   TEXT_FORMAT(label.text, "%s", json_text_at(entry, "case"));
   size_t axis;
@@ -186,6 +205,7 @@ result_label record_label(const json_t *entry) {
   json_array_foreach(json_object_get(entry, "grid"), axis, extent) TEXT_APPEND(label.text, "%c%lld", axis ? 'x' : ' ', json_integer_value(extent));
   for (int i = 0; i < COUNT_OF(keys); i++)
     if (*json_text_at(entry, keys[i])) TEXT_APPEND(label.text, " %s", json_text_at(entry, keys[i]));
+  if (text_find(json_text_at(entry, "memory"), MEMORY_NAMES) > 0) TEXT_APPEND(label.text, " %s", json_text_at(entry, "memory"));
   if (json_number_at(entry, "parts") > 1) TEXT_APPEND(label.text, " %.0f parts", json_number_at(entry, "parts"));
   if (json_number_at(entry, "ranks") > 1) TEXT_APPEND(label.text, " %.0f ranks", json_number_at(entry, "ranks"));
   return label;

@@ -25,6 +25,13 @@ bool record_write(const json_t *record, const char *path, FILE *standard_output,
 json_t *json_number_or_null(double value);
 json_t *json_text(const char *text);
 
+typedef struct {
+  const char *name;
+  double value;
+} named_number;
+
+json_t *json_of_numbers(const named_number *numbers, int count);
+
 /* Members by name; empty or NaN where there is none. */
 const char *json_text_at(const json_t *object, const char *key);
 double json_number_at(const json_t *object, const char *key);

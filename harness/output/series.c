@@ -69,13 +69,9 @@ static bool start_own_files(series *self, failure *why) {
     self->snapshot = block_for(source.job, box_size(source.cells));
     if (!(self->snapshot.data = host_allocate(block_bytes(&self->snapshot), why))) return false;
   }
-  if (!read_from_instance(&source, 0, self->snapshot.capacity, &self->snapshot, why)) return false;
+  if (!instance_copy_state(self->source, &self->snapshot, why)) return false;
   self->writing = pthread_create(&self->writer, NULL, write_snapshot, self) == 0;
   return self->writing || FAIL(why, FAILURE_INPUT, "cannot start a thread to write the output");
-}
-
-static void merge_bits(void *into, const void *from, size_t bytes) {
-  for (size_t i = 0; i < bytes; i++) ((unsigned char *)into)[i] |= ((const unsigned char *)from)[i];
 }
 
 /* The first member asks for a block of the grid, or with a count of 0 for no more, and all fill in their cells. */

@@ -1,5 +1,6 @@
 #include "harness/run/experiment.h"
 
+#include "harness/measure/device_limits.h"
 #include "kernels/workloads/euler/euler_port.h"
 #include "reference/euler.h"
 #include "support/host.h"
@@ -102,13 +103,22 @@ static bool check_memory(const trial *plan, failure *why) {
   return true;
 }
 
-bool experiment_plan(laboratory *lab, const experiment *request, trial *plan, failure *why) {
+static void start_plan(const experiment *request, trial *plan) {
   *plan = (trial){.settings = request->settings, .ranks = request->ranks ? request->ranks : world()->ranks,
                   .local_parts = request->place->count, .tolerant = request->changes.fast_math, .method = CHECK_NONE};
   memcpy(plan->targets, request->place->targets, sizeof plan->targets);
+}
+
+bool experiment_plan_without_device(const experiment *request, trial *plan, failure *why) {
+  start_plan(request, plan);
+  return create_job(request, plan, true, why) && cut_by_given_weights(plan, why) && check_memory(plan, why);
+}
+
+bool experiment_plan(laboratory *lab, const experiment *request, trial *plan, failure *why) {
+  start_plan(request, plan);
   failure absent;
   bool has_devices = world_agree(resolve_targets(lab, plan, &absent), &absent);
-  if (!world_agree(create_job(request, plan, has_devices, why) && cut_by_given_weights(plan, why), why)) return false;
+  if (!world_agree(create_job(request, plan, has_devices, why) && (cut_by_given_weights(plan, why) || FAIL_WITHIN(why, "%s", request->flow->source)), why)) return false;
   if (!has_devices) *why = absent;
   if (has_devices && world_agree(route_halos(plan, why) && check_memory(plan, why), why) && world_agree(choose_check(lab, plan, why), why)) return true;
   return why->kind == FAILURE_INPUT && has_devices ? FAIL_WITHIN(why, "%s on %s", request->flow->source, target_name(&plan->targets[0])) : false;
@@ -186,12 +196,21 @@ static int count_devices(const trial *plan) {
   return all.count;
 }
 
+/* Registers are a nicety here: a profile without them is still a profile. */
+static void describe_device(laboratory *lab, const trial *plan, result *found) {
+  const device_info *info = &plan->targets[0].info;
+  failure unused;
+  limits_apply(lab, plan, found);
+  if (found->kernels.row_count > 0 && info->has_addresses && world()->rank == 0) limits_describe_kernels(plan, info->architecture, &found->kernels, &unused);
+}
+
 void experiment_run(laboratory *lab, const experiment *request, trial *plan, result *found) {
   *found = (result){0};
   if (experiment_plan(lab, request, plan, &found->why) && cut_by_measured_weights(plan, &found->why) &&
       world_agree(provide_oracle(lab, plan, &found->why), &found->why)) {
+    plan->distinct_devices = count_devices(plan);
     trial_run(plan, found);
-    found->distinct_devices = count_devices(plan);
+    describe_device(lab, plan, found);
   } else if (found->why.kind == FAILURE_UNAVAILABLE) {
     found->verdict = VERDICT_SKIPPED;
   }

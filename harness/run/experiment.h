@@ -18,15 +18,24 @@ typedef struct {
   uint64_t golden; /* the digest that it must give, or 0 */
 } experiment;
 
+typedef struct {
+  bool tried, valid;
+  ceilings limits;
+} known_ceilings;
+
 /* What lasts from one experiment to the next. */
 typedef struct {
   device_catalog catalog;
   oracle *expected;
   uint64_t expected_key;
+  known_ceilings ceilings[TARGET_PORT][MOST_DEVICES];
 } laboratory;
 
 /* Does no long work. FAILURE_UNAVAILABLE leaves enough in `plan` to report a skip. */
 bool experiment_plan(laboratory *lab, const experiment *request, trial *plan, failure *why);
+
+/* For a placement that describes its devices itself, and will not be run. */
+bool experiment_plan_without_device(const experiment *request, trial *plan, failure *why);
 
 /* Plans and runs it. All that goes wrong ends up in `found`. */
 void experiment_run(laboratory *lab, const experiment *request, trial *plan, result *found);

@@ -193,6 +193,14 @@ bool instance_read(instance *self, int64_t first, failure *why) {
   return true;
 }
 
+bool instance_copy_state(instance *self, cell_block *state, failure *why) {
+  for (int64_t first = 0; first < box_size(self->cells); first += self->held) {
+    if (!instance_read(self, first, why)) return false;
+    block_copy(state, first, &self->block, 0, self->held);
+  }
+  return true;
+}
+
 bool instance_view(instance *self, const int64_t cell[3], int64_t *offset, int64_t *length, failure *why) {
   int64_t index = box_index(self->cells, cell);
   if ((index < self->first_held || index >= self->first_held + self->held) && !instance_read(self, index, why)) return false;

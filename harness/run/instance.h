@@ -66,6 +66,9 @@ double instance_time(const instance *self);
 /* Reads the block of cells that starts at `first`, counted within this instance's box. */
 bool instance_read(instance *self, int64_t first, failure *why);
 
+/* Reads every cell into `state`, which has room for them. */
+bool instance_copy_state(instance *self, cell_block *state, failure *why);
+
 /* Finds a cell of the grid in `block`, reading if need be, and cuts `length` to the cells that follow it there. */
 bool instance_view(instance *self, const int64_t cell[3], int64_t *offset, int64_t *length, failure *why);
 

@@ -1,6 +1,7 @@
 /* What one trial found. It holds no pointers, since it comes back from a worker process. */
 #pragma once
 
+#include "harness/measure/profile.h"
 #include "harness/measure/statistics.h"
 #include "harness/verify/lockstep.h"
 #include "harness/verify/oracle.h"
@@ -14,7 +15,6 @@ typedef struct {
   verdict verdict;
   failure why; /* of a failure or a skip */
   char device[256];
-  int distinct_devices;
 
   bool has_state; /* it ran as far as it could, and was read back */
   int64_t steps;
@@ -29,6 +29,10 @@ typedef struct {
   double setup_seconds, solve_seconds, read_seconds;
   double exchange_seconds, reduce_seconds; /* of the last repeat, in the slowest part */
   sample_set repeats;                      /* seconds */
+  power_reading power;
+  profile kernels;
+  bool has_limits;
+  ceilings limits;
 } result;
 
 static inline bool result_is_verified(const result *found) { return found->verdict >= VERDICT_TOLERANCE; }

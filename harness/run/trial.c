@@ -23,6 +23,9 @@ device_choice trial_choice(const trial *plan, int local_part) {
   device_choice choice = {.index = place->index, .info = place->info, .options = settings->options, .variant = settings->variant,
                           .group = {settings->group[0], settings->group[1], settings->group[2]}};
   choice.options.threads = place->info.units;
+  choice.options.timed = settings->traced;
+  choice.options.managed = settings->arrays != PLACE_ON_DEVICE;
+  choice.arrays = settings->arrays;
   return choice;
 }
 
@@ -42,8 +45,6 @@ bool attempt_solve(attempt *self, int64_t limit) {
   team_abandon(self->member, self->why);
   return attempt_agree(self, false);
 }
-
-static void merge_sum(void *into, const void *from, size_t bytes) { *(uint64_t *)into += *(const uint64_t *)from; }
 
 bool attempt_digest(attempt *self, uint64_t *digest) {
   survey seen = survey_start();
@@ -95,9 +96,16 @@ static bool name_devices(attempt *self) {
 
 static bool run_attempt(attempt *self, const shared_work *work) {
   double start = host_seconds();
-  if (!attempt_agree(self, open_port(self, work)) || !name_devices(self) || !attempt_agree(self, instance_reset(&self->port, self->why))) return false;
+  const trial_settings *settings = &self->plan->settings;
+  bool timed = settings->kind >= TRIAL_BENCH;
+  if (!attempt_agree(self, open_port(self, work)) || !name_devices(self)) return false;
+  if (settings->traced && !timed) attempt_start_trace(self);
+  if (!attempt_agree(self, instance_reset(&self->port, self->why))) return false;
   self->found->setup_seconds = host_seconds() - start;
-  return attempt_check(self) && (self->plan->settings.kind < TRIAL_BENCH || attempt_time(self));
+  if (!attempt_check(self)) return false;
+  if (!timed) return !settings->traced || attempt_stop_trace(self);
+  if (!attempt_time(self)) return false;
+  return !result_is_verified(self->found) || (attempt_measure_power(self) && (!settings->traced || attempt_profile(self)));
 }
 
 static void run_member(member *team_member, void *context) {

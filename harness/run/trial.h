@@ -22,6 +22,9 @@ typedef struct {
   device_options options;
   int group[3], split[3];
   halo_route halos;
+  array_placement arrays;
+  bool traced;
+  const char *timeline;
   check_method check;
   output_request outputs, differences;
   int repeats;            /* 0: until the interval is tight or the budget is spent */
@@ -32,7 +35,7 @@ typedef struct {
 typedef struct {
   setup job;
   trial_settings settings;
-  int ranks, local_parts;
+  int ranks, local_parts, distinct_devices;
   target targets[MOST_LOCAL_PARTS];
   partition cut;
   bool tolerant, direct_halos;
@@ -67,6 +70,12 @@ bool attempt_check(attempt *self);
 
 /* Repeats a checked run against the clock; a repeat that differs from it fails the trial. */
 bool attempt_time(attempt *self);
+
+/* Each leaves its findings in the result. A trial that is not timed traces its checked run instead of a new one. */
+bool attempt_measure_power(attempt *self);
+bool attempt_profile(attempt *self);
+void attempt_start_trace(attempt *self);
+bool attempt_stop_trace(attempt *self);
 
 /* Narrows the result's mismatch to its first step, stage and cell, as far as that can be afforded. */
 bool attempt_locate(attempt *self);

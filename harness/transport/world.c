@@ -3,6 +3,7 @@
 #include "support/plugin.h"
 
 #include <dlfcn.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 /* MPI is one for each process, and so is this. */
@@ -62,4 +63,10 @@ bool world_agree(bool succeeded, failure *why) {
 
 void merge_minimum(void *into, const void *from, size_t bytes) {
   if (*(const double *)from < *(double *)into) *(double *)into = *(const double *)from;
+}
+
+void merge_sum(void *into, const void *from, size_t bytes) { *(uint64_t *)into += *(const uint64_t *)from; }
+
+void merge_bits(void *into, const void *from, size_t bytes) {
+  for (size_t i = 0; i < bytes; i++) ((unsigned char *)into)[i] |= ((const unsigned char *)from)[i];
 }

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 typedef struct {
-  char name[96], detail[512];
+  char name[200], detail[512];
   double value, bound;
   bool is_least, skipped; /* the bound is a least value, not a greatest */
 } check_outcome;

@@ -1,8 +1,12 @@
 #include "harness/verify/comparison.h"
 
+#include "harness/input/initial_state.h"
 #include "reference/euler.h"
 
 #include <float.h>
+
+/* The sharp limiters steepen a smooth flow's rounding errors by up to a third in each step; noise has none to steepen. */
+int64_t steps_in_a_leg(const setup *job) { return limiter_is_sharp(job->flow.limiter) && !initial_state_repeats(job) ? 4 : 32; }
 
 /* Each stage rounds a cell a few times, and the flow may amplify that; docs/verification.md has the margins. */
 double tolerance_after(const setup *job, int64_t steps) {
@@ -102,8 +106,6 @@ bool compare_instances(comparison *seen, const criteria *rule, box region, insta
     }
   return true;
 }
-
-bool comparison_passes(const comparison *seen, const criteria *rule) { return seen->compared > 0 && seen->differing == 0; }
 
 const char *comparison_cluster(const comparison *seen) {
   static const char *const names[LANDMARKS] = {"at a boundary", "at a part's edge", "at a tile seam"};

@@ -3,9 +3,6 @@
 
 #include "harness/run/instance.h"
 
-/* A tolerance check never spans more steps than this, since rounding grows without bound in a long shock flow. */
-enum { STEPS_IN_A_LEG = 32 };
-
 typedef struct {
   const setup *job;
   double tolerance; /* relative to each field's scale; 0 asks for the same bits */
@@ -25,6 +22,9 @@ typedef struct {
   double worst; /* the largest difference, over the tolerance */
 } comparison;
 
+/* A tolerance never spans more steps than this, since rounding grows without bound in a long shock flow. */
+int64_t steps_in_a_leg(const setup *job);
+
 /* What rounding can do in `steps`, relative to a field's scale. */
 double tolerance_after(const setup *job, int64_t steps);
 
@@ -38,7 +38,8 @@ void compare_row(comparison *seen, const criteria *rule, const int64_t cell[3], 
 bool compare_instances(comparison *seen, const criteria *rule, box region, instance *found, instance *expected, failure *why);
 
 void comparison_merge(void *into, const void *from, size_t bytes);
-bool comparison_passes(const comparison *seen, const criteria *rule);
+
+static inline bool comparison_passes(const comparison *seen) { return seen->compared > 0 && seen->differing == 0; }
 
 /* Where the differing cells gather, in words. */
 const char *comparison_cluster(const comparison *seen);

@@ -36,8 +36,8 @@ static const char *obstacle(laboratory *lab, const trial *plan, check_method met
   const setup *job = &plan->job;
   int64_t cells[3] = {job->mesh.cells[0], job->mesh.cells[1], job->mesh.cells[2]};
   if (method == CHECK_NONE) return NULL;
-  if (plan->tolerant && method != CHECK_LOCKSTEP && (job->flow.steps < 0 || job->flow.steps > STEPS_IN_A_LEG))
-    return "a tolerance holds for 32 steps at most; longer runs need lockstep";
+  if (plan->tolerant && method != CHECK_LOCKSTEP && (job->flow.steps < 0 || job->flow.steps > steps_in_a_leg(job)))
+    return "a tolerance holds for a few steps only; longer runs need lockstep";
   if (method == CHECK_CONES) return isfinite(cones_cost(job)) ? NULL : "it needs --steps, at most 1024";
   if (method == CHECK_TILING && !oracle_tiling_cells(job, cells)) return "it needs a number of steps, and noise on a single state";
   if (method == CHECK_RELAY && catalog_devices(&lab->catalog, TARGET_SERIAL)->count == 0) return "it needs a CPU backend";

@@ -52,11 +52,7 @@ static bool solve_and_keep(oracle *expected, instance *solver, failure *why) {
   bool solved = progress_run(&bar, solver, INT64_MAX, most_index((1 << 21) / box_size(solver->cells), 1), why);
   progress_end(&bar);
   expected->clock = solver->clock;
-  for (int64_t first = 0; solved && first < box_size(solver->cells); first += solver->held) {
-    solved = instance_read(solver, first, why);
-    block_copy(&expected->state, first, &solver->block, 0, solver->held);
-  }
-  return solved;
+  return solved && instance_copy_state(solver, &expected->state, why);
 }
 
 bool oracle_compute(oracle *expected, const setup *job, const device_choice *choice, failure *why) {

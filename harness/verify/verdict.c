@@ -9,7 +9,7 @@
 static bool solve_in_lockstep(attempt *self, comparison *seen) {
   window beside;
   bool ran = attempt_agree(self, window_open_part(&beside, &self->port, &self->plan->cut, self->plan->tolerant, self->why)) &&
-             lockstep_run(&self->port, &beside, self->rule, STEPS_IN_A_LEG, INT64_MAX, &self->bar, seen, &self->found->first, self->why);
+             lockstep_run(&self->port, &beside, self->rule, steps_in_a_leg(self->port.job), INT64_MAX, &self->bar, seen, &self->found->first, self->why);
   window_close(&beside);
   return ran;
 }
@@ -60,7 +60,7 @@ static bool finish_comparison(attempt *self, comparison *seen) {
   }
   double same_steps = plan->method == CHECK_CONES || oracle_has_same_steps(plan->expected, &self->port, self->rule.tolerance);
   if (!attempt_agree(self, team_merge(self->member, seen, sizeof *seen, comparison_merge) && team_minimum(self->member, &same_steps))) return false;
-  if (!same_steps || !comparison_passes(seen, &self->rule)) self->found->first = mismatch_from(seen, &self->port);
+  if (!same_steps || !comparison_passes(seen)) self->found->first = mismatch_from(seen, &self->port);
   return true;
 }
 
@@ -87,7 +87,7 @@ static bool solve_and_judge(attempt *self, series *frames) {
   comparison seen = {0};
   if (!(plan->method == CHECK_LOCKSTEP ? solve_in_lockstep(self, &seen) : solve_with_frames(self, frames))) return false;
   if (plan->tolerant)
-    found->tolerance = self->rule.tolerance = tolerance_after(&plan->job, plan->method == CHECK_LOCKSTEP ? least_index(self->port.clock.steps, STEPS_IN_A_LEG) : self->port.clock.steps);
+    found->tolerance = self->rule.tolerance = tolerance_after(&plan->job, least_index(self->port.clock.steps, steps_in_a_leg(&plan->job)));
   if (!read_final_state(self, &state, &seen) || !finish_comparison(self, &seen)) return false;
   note_state(self, &state);
   found->coverage = (double)seen.compared / (double)grid_size(&plan->job.mesh);

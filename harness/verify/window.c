@@ -3,6 +3,8 @@
 #include "reference/euler.h"
 #include "support/host.h"
 
+#include <stdlib.h>
+
 static int64_t reach_after(const setup *job, int64_t steps) { return EULER_GHOST_DEPTH * steps * job->flow.integrator; }
 
 box window_cone(const setup *job, box target, int64_t steps) {
@@ -79,4 +81,28 @@ bool window_adopt(window *self, instance *port, failure *why) {
   for (int64_t first = 0; first < box_size(port->cells); first += port->held)
     if (!instance_read(port, first, why) || !instance_write(&self->reference, first, port->held, &port->block, 0, why)) return false;
   return true;
+}
+
+static bool is_steep(const setup *job, const cell_block *state, int64_t below, int64_t above) {
+  double u[2][MOST_FIELDS] = {{0}};
+  block_get(state, below, u[0]);
+  block_get(state, above, u[1]);
+  gas_state a = gas_from_conserved(u[0], job->mesh.dimensions, job->flow.gamma), b = gas_from_conserved(u[1], job->mesh.dimensions, job->flow.gamma);
+  return a.density > 0 && b.density > 0 &&
+         (fmax(a.density, b.density) > 3 * fmin(a.density, b.density) || fmax(a.pressure, b.pressure) > 3 * fmin(a.pressure, b.pressure));
+}
+
+bool window_count_steep_cells(window *self, uint64_t *count, failure *why) {
+  instance *reference = &self->reference;
+  cell_block state = block_for(reference->job, box_size(reference->cells));
+  bool read = (state.data = host_allocate(block_bytes(&state), why)) && instance_copy_state(reference, &state, why);
+  for (int64_t axis = 0, stride = 1; read && axis < reference->job->mesh.dimensions; stride *= box_extent(reference->cells, (int)axis++)) {
+    box inner = box_widened(reference->cells, (int)axis, -1, -1);
+    EACH_CELL(i, j, k, inner) {
+      int64_t cell = box_index(reference->cells, (const int64_t[]){i, j, k});
+      *count += is_steep(reference->job, &state, cell - stride, cell + stride);
+    }
+  }
+  free(state.data);
+  return read;
 }

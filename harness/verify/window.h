@@ -32,3 +32,6 @@ bool window_follow(window *self, const instance *port, double tolerance, wrong_s
 
 /* Restarts the reference from the port's state. Both hold the same cells. */
 bool window_adopt(window *self, instance *port, failure *why);
+
+/* Cells across which density or pressure changes by a factor of three. */
+bool window_count_steep_cells(window *self, uint64_t *count, failure *why);

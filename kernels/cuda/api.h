@@ -1,8 +1,7 @@
 /* The CUDA driver API under the names that kernels/gpu/runtime.c uses. */
 #pragma once
 
-#include "kernels/device.h"
-#include "support/text.h"
+#include "kernels/cuda/tools.h"
 
 #include <cuda.h>
 #include <string.h>
@@ -24,6 +23,8 @@ typedef CUfunction gpu_function;
 #define gpu_unload_module cuModuleUnload
 #define gpu_find_function cuModuleGetFunction
 #define gpu_launch cuLaunchKernel
+#define gpu_elapsed_milliseconds cuEventElapsedTime
+#define gpu_memory_left cuMemGetInfo
 
 static const char *gpu_error_text(CUresult code) {
   const char *text = NULL;
@@ -97,4 +98,21 @@ static CUresult gpu_release(memory_kind kind, void *address) {
 
 static CUresult gpu_copy(void *to, const void *from, size_t bytes, CUstream stream) {
   return cuMemcpyAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes, stream);
+}
+
+/* With peer access a copy goes straight between the cards; without, the driver stages it through the host. */
+static void gpu_reach_peer(int index, const void *address, uint64_t *tried) {
+  CUcontext owner;
+  int peer;
+  if (cuPointerGetAttribute(&peer, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, (CUdeviceptr)address) || peer == index || *tried >> peer & 1) return;
+  *tried |= 1UL << peer;
+  if (!cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_CONTEXT, (CUdeviceptr)address)) cuCtxEnablePeerAccess(owner, 0);
+}
+
+static CUresult gpu_prefetch(const void *address, size_t bytes, int index, CUstream stream) {
+#if CUDA_VERSION >= 13000
+  return cuMemPrefetchAsync((CUdeviceptr)address, bytes, (CUmemLocation){CU_MEM_LOCATION_TYPE_DEVICE, index}, 0, stream);
+#else
+  return cuMemPrefetchAsync((CUdeviceptr)address, bytes, index, stream);
+#endif
 }

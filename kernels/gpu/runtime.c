@@ -17,6 +17,11 @@ struct device {
   gpu_stream streams[QUEUES];
   gpu_event marker;
   gpu_module module;
+  int64_t managed_room;
+  uint64_t peers_tried; /* a bit for each device */
+  gpu_event *events; /* a pair for each timed call; null unless calls are being timed */
+  int event_count;
+  vendor_tools tools;
 };
 
 static bool succeeded(gpu_result code, const char *call, failure *why) {
@@ -31,7 +36,7 @@ static bool describe(int index, device_info *info, failure *why) {
   unsigned char uuid[16] = {0};
   if (!CALL(gpu_describe, index, info, uuid)) return false;
   info->largest_buffer = info->memory;
-  for (int i = 0; i < 16; i++) TEXT_APPEND(info->uuid, "%s%02x", i == 0 ? "GPU-" : i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
+  device_set_uuid(info, uuid);
   return true;
 }
 
@@ -49,12 +54,30 @@ static bool open_device(int index, const device_options *options, device **opene
   if (!self) return false;
   *self = (device){.index = index};
   int count;
-  self->entered = CALL(gpu_count_devices, &count) && describe(index, &self->info, why) && CALL(gpu_enter, index);
-  return self->entered && CALL(gpu_create_stream, &self->streams[QUEUE_COMPUTE]) &&
+  size_t free_bytes = 0, total_bytes;
+  if (!CALL(gpu_count_devices, &count) || !describe(index, &self->info, why)) return false;
+  if (options->timed) tools_prepare(&self->tools, options->managed);
+  self->entered = CALL(gpu_enter, index);
+  if (!self->entered || !CALL(gpu_memory_left, &free_bytes, &total_bytes)) return false;
+  self->managed_room = (int64_t)free_bytes;
+  return CALL(gpu_create_stream, &self->streams[QUEUE_COMPUTE]) &&
          CALL(gpu_create_stream, &self->streams[QUEUE_TRANSFER]) && CALL(gpu_create_event, &self->marker, false);
 }
 
+static void drop_events(device *self) {
+  while (self->event_count > 0) gpu_destroy_event(self->events[--self->event_count]);
+  free(self->events);
+  self->events = NULL;
+}
+
+static bool stamp(device *self, queue_name queue, failure *why) {
+  if (!self->events || self->event_count == 2 * MOST_TIMED_CALLS) return true;
+  return CALL(gpu_create_event, &self->events[self->event_count], true) && CALL(gpu_record_event, self->events[self->event_count++], self->streams[queue]);
+}
+
 static void close_device(device *self) {
+  drop_events(self);
+  tools_mark_phase(&self->tools, NULL);
   if (self->module) gpu_unload_module(self->module);
   if (self->marker) gpu_destroy_event(self->marker);
   for (int queue = 0; queue < QUEUES; queue++)
@@ -64,6 +87,8 @@ static void close_device(device *self) {
 }
 
 static bool allocate(device *self, memory_kind kind, int64_t bytes, void **handle, failure *why) {
+  /* More managed memory than the card holds would be granted, and can hang it. */
+  if (kind == MEMORY_MANAGED && (self->managed_room -= bytes) < 0) return succeeded(GPU_OUT_OF_MEMORY, "", why);
   return CALL(gpu_allocate, kind, (size_t)bytes, handle);
 }
 
@@ -72,7 +97,8 @@ static void release(device *self, memory_kind kind, void *handle) { gpu_release(
 /* Addresses are unified, so the driver knows the direction, and the route between two devices. */
 static bool copy(device *self, queue_name queue, copy_direction direction, device_buffer to, device_buffer from,
                  int64_t bytes, failure *why) {
-  return CALL(gpu_copy, buffer_address(to), buffer_address(from), (size_t)bytes, self->streams[queue]);
+  if (direction == COPY_BETWEEN_DEVICES) gpu_reach_peer(self->index, buffer_address(from), &self->peers_tried);
+  return stamp(self, queue, why) && CALL(gpu_copy, buffer_address(to), buffer_address(from), (size_t)bytes, self->streams[queue]) && stamp(self, queue, why);
 }
 
 static bool build(device *self, const kernel_source *source, failure *why) {
@@ -95,8 +121,8 @@ static bool launch_kernel(device *self, void *kernel, const kernel_launch *launc
   void *addresses[MOST_BUFFERS] = {0};
   for (int i = 0; i < launch->buffer_count; i++) addresses[i] = buffer_address(launch->buffers[i]);
   void *arguments[] = {(void *)&launch->tiles, (void *)launch->parameters, addresses};
-  return CALL(gpu_launch, kernel, (unsigned)tile_count(launch->tiles), 1, 1, launch->group_size, 1, 1, 0,
-              self->streams[QUEUE_COMPUTE], arguments, NULL);
+  return stamp(self, QUEUE_COMPUTE, why) && CALL(gpu_launch, kernel, (unsigned)tile_count(launch->tiles), 1, 1, launch->group_size, 1, 1, 0,
+              self->streams[QUEUE_COMPUTE], arguments, NULL) && stamp(self, QUEUE_COMPUTE, why);
 }
 
 static bool join(device *self, queue_name queue, failure *why) {
@@ -104,6 +130,38 @@ static bool join(device *self, queue_name queue, failure *why) {
 }
 
 static bool finish(device *self, queue_name queue, failure *why) { return CALL(gpu_finish_stream, self->streams[queue]); }
+
+static bool start_timing(device *self, failure *why) {
+  self->events = host_allocate(2L * MOST_TIMED_CALLS * (int64_t)sizeof(gpu_event), why);
+  tools_start_timing(&self->tools);
+  return self->events;
+}
+
+/* Events bracket each call, launch gap and all. Where a vendor's tool has the true times, they replace these. */
+static bool stop_timing(device *self, time_span *spans, int count, timing_notes *notes, failure *why) {
+  bool read = true;
+  for (int i = 0; i < count && read; i++) {
+    float start = 0, length = 0;
+    read = CALL(gpu_elapsed_milliseconds, &start, self->events[0], self->events[2L * i]) &&
+           CALL(gpu_elapsed_milliseconds, &length, self->events[2L * i], self->events[2L * i + 1]);
+    spans[i] = (time_span){1e-3 * start, 1e-3 * start + 1e-3 * length};
+  }
+  drop_events(self);
+  tools_stop_timing(&self->tools, self->streams, spans, count, notes);
+  return read;
+}
+
+static bool start_counting(device *self, int count, failure *why) { return tools_start_counting(&self->tools, self->index, count, why); }
+
+static bool stop_counting(device *self, kernel_counters *counters, int count, failure *why) {
+  return tools_stop_counting(&self->tools, counters, count, why);
+}
+
+static bool prefetch(device *self, device_buffer managed, int64_t bytes, failure *why) {
+  return CALL(gpu_prefetch, buffer_address(managed), (size_t)bytes, self->index, self->streams[QUEUE_COMPUTE]);
+}
+
+static void mark_phase(device *self, const char *name) { tools_mark_phase(&self->tools, name); }
 
 const backend backend_entry = {.version = BACKEND_VERSION,
                                .list = list,
@@ -116,4 +174,4 @@ const backend backend_entry = {.version = BACKEND_VERSION,
                                .find_kernel = find_kernel,
                                .launch = launch_kernel,
                                .join = join,
-                               .finish = finish};
+                               .finish = finish, .start_timing = start_timing, .stop_timing = stop_timing, .start_counting = start_counting, .stop_counting = stop_counting, .prefetch = prefetch, .mark_phase = mark_phase};

@@ -26,6 +26,9 @@ typedef hipFunction_t gpu_function;
 #define gpu_unload_module (void)hipModuleUnload
 #define gpu_find_function hipModuleGetFunction
 #define gpu_launch hipModuleLaunchKernel
+#define gpu_elapsed_milliseconds hipEventElapsedTime
+#define gpu_memory_left hipMemGetInfo
+#define gpu_prefetch hipMemPrefetchAsync
 #define gpu_leave(index) (void)(index)
 
 static hipError_t gpu_describe(int index, device_info *info, unsigned char uuid[16]) {
@@ -75,3 +78,20 @@ static hipError_t gpu_release(memory_kind kind, void *address) {
 static hipError_t gpu_copy(void *to, const void *from, size_t bytes, hipStream_t stream) {
   return hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream);
 }
+
+/* With peer access a copy goes straight between the cards; without, the runtime stages it through the host. */
+static void gpu_reach_peer(int index, const void *address, uint64_t *tried) {
+  hipPointerAttribute_t owner;
+  if (hipPointerGetAttributes(&owner, address) || owner.device == index || *tried >> owner.device & 1) return;
+  *tried |= 1UL << owner.device;
+  (void)hipDeviceEnablePeerAccess(owner.device, 0);
+}
+
+/* HIP is timed by its events alone. */
+typedef int vendor_tools;
+#define tools_prepare(tools, managed) (void)0
+#define tools_mark_phase(tools, name) (void)0
+#define tools_start_timing(tools) (void)0
+#define tools_stop_timing(tools, streams, spans, count, notes) TEXT_FORMAT((notes)->source, "HIP events")
+#define tools_start_counting(tools, index, count, why) FAIL(why, FAILURE_UNAVAILABLE, "counters are read only on the cuda backend")
+#define tools_stop_counting(tools, counters, count, why) tools_start_counting(tools, 0, count, why)

@@ -3,6 +3,7 @@
 #include "support/host.h"
 
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,8 @@ struct device {
     cl_mem buffer;
     void *mapped;
   } pinned[MOST_PINNED];
+  cl_event *events; /* null unless calls are being timed */
+  int event_count;
 };
 
 static bool succeeded(cl_int code, const char *call, failure *why) {
@@ -86,6 +89,8 @@ static device_info describe(cl_device_id id) {
                       .memory = (int64_t)memory,
                       .largest_buffer = (int64_t)largest,
                       .cache_bytes = (int64_t)cache};
+  unsigned char uuid[CL_UUID_SIZE_KHR];
+  if (info.is_gpu && QUERY(id, CL_DEVICE_UUID_KHR, uuid) == CL_SUCCESS) device_set_uuid(&info, uuid);
   if (!info.is_gpu) info.memory = least_index(info.memory, host_available_memory());
   TEXT_FORMAT(info.name, "%s", name);
   TEXT_FORMAT(info.driver, "%s", driver);
@@ -108,11 +113,23 @@ static bool open_device(int index, const device_options *options, device **opene
   cl_int code;
   *self = (device){.id = ids[index], .context = clCreateContext(NULL, 1, &ids[index], NULL, NULL, &code)};
   for (int queue = 0; queue < QUEUES && code == CL_SUCCESS; queue++)
-    self->queues[queue] = clCreateCommandQueue(self->context, self->id, 0, &code);
+    self->queues[queue] = clCreateCommandQueue(self->context, self->id, options->timed ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
   return succeeded(code, "opening the device", why);
 }
 
+static void drop_events(device *self) {
+  for (; self->event_count > 0; self->event_count--)
+    if (self->events[self->event_count - 1]) clReleaseEvent(self->events[self->event_count - 1]);
+  free(self->events);
+  self->events = NULL;
+}
+
+static cl_event *next_event(device *self) {
+  return self->events && self->event_count < MOST_TIMED_CALLS ? &self->events[self->event_count++] : NULL;
+}
+
 static void close_device(device *self) {
+  drop_events(self);
   for (int i = 0; i < self->kernel_count; i++) clReleaseKernel(self->kernels[i]);
   if (self->program) clReleaseProgram(self->program);
   for (int queue = 0; queue < QUEUES; queue++)
@@ -154,10 +171,10 @@ static bool copy(device *self, queue_name name, copy_direction direction, device
                  int64_t bytes, failure *why) {
   cl_command_queue queue = self->queues[name];
   if (direction == COPY_TO_DEVICE)
-    return CALL(clEnqueueWriteBuffer, queue, to.handle, CL_FALSE, to.offset, bytes, buffer_address(from), 0, NULL, NULL);
+    return CALL(clEnqueueWriteBuffer, queue, to.handle, CL_FALSE, to.offset, bytes, buffer_address(from), 0, NULL, next_event(self));
   if (direction == COPY_TO_HOST)
-    return CALL(clEnqueueReadBuffer, queue, from.handle, CL_FALSE, from.offset, bytes, buffer_address(to), 0, NULL, NULL);
-  return CALL(clEnqueueCopyBuffer, queue, from.handle, to.handle, from.offset, to.offset, bytes, 0, NULL, NULL);
+    return CALL(clEnqueueReadBuffer, queue, from.handle, CL_FALSE, from.offset, bytes, buffer_address(to), 0, NULL, next_event(self));
+  return CALL(clEnqueueCopyBuffer, queue, from.handle, to.handle, from.offset, to.offset, bytes, 0, NULL, next_event(self));
 }
 
 static bool report_build_log(device *self, failure *why) {
@@ -204,7 +221,7 @@ static bool launch_kernel(device *self, void *kernel, const kernel_launch *launc
   return CALL(clSetKernelArg, kernel, TILING, sizeof launch->tiles, &launch->tiles) &&
          CALL(clSetKernelArg, kernel, PARAMETERS, launch->parameter_bytes, launch->parameters) &&
          CALL(clSetKernelArg, kernel, OFFSETS, sizeof offsets, offsets) &&
-         CALL(clEnqueueNDRangeKernel, self->queues[QUEUE_COMPUTE], kernel, 1, NULL, &items, &group, 0, NULL, NULL);
+         CALL(clEnqueueNDRangeKernel, self->queues[QUEUE_COMPUTE], kernel, 1, NULL, &items, &group, 0, NULL, next_event(self));
 }
 
 static bool join(device *self, queue_name queue, failure *why) {
@@ -221,6 +238,32 @@ static bool finish(device *self, queue_name queue, failure *why) {
   return CALL(clFlush, self->queues[!queue]) && CALL(clFinish, self->queues[queue]);
 }
 
+static bool start_timing(device *self, failure *why) {
+  self->events = calloc(MOST_TIMED_CALLS, sizeof(cl_event));
+  return self->events || FAIL(why, FAILURE_INPUT, "out of memory");
+}
+
+static bool stop_timing(device *self, time_span *spans, int count, timing_notes *notes, failure *why) {
+  bool read = true;
+  cl_ulong origin = 0, start, end;
+  for (int i = 0; i < count && read; i++) {
+    read = CALL(clGetEventProfilingInfo, self->events[i], CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) &&
+           CALL(clGetEventProfilingInfo, self->events[i], CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    if (read && i == 0) origin = start;
+    if (read) spans[i] = (time_span){1e-9 * (double)(int64_t)(start - origin), 1e-9 * (double)(int64_t)(end - origin)};
+  }
+  drop_events(self);
+  TEXT_FORMAT(notes->source, "OpenCL events");
+  return read;
+}
+
+/* OpenCL tells nothing of registers. */
+static void describe_kernel(device *self, void *kernel, kernel_resources *resources) {
+  cl_ulong bytes;
+  if (!clGetKernelWorkGroupInfo(kernel, self->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL)) resources->local_bytes = (int)bytes;
+  if (!clGetKernelWorkGroupInfo(kernel, self->id, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes, &bytes, NULL)) resources->private_bytes = (int)bytes;
+}
+
 const backend backend_entry = {.version = BACKEND_VERSION,
                                .list = list,
                                .open = open_device,
@@ -232,4 +275,5 @@ const backend backend_entry = {.version = BACKEND_VERSION,
                                .find_kernel = find_kernel,
                                .launch = launch_kernel,
                                .join = join,
-                               .finish = finish};
+                               .finish = finish,
+.start_timing = start_timing, .stop_timing = stop_timing, .describe_kernel = describe_kernel};

@@ -5,7 +5,9 @@
 #include "domain/index.h"
 #include "include/eulermark_port.h"
 
-#if REAL_BYTES == 8
+#ifdef COUNTS_FLOPS
+/* kernels/flop_counter.h has defined `real` and its operations. */
+#elif REAL_BYTES == 8
 typedef double real;
 #define FMA __builtin_fma
 #define SQRT __builtin_sqrt

@@ -34,6 +34,7 @@ INLINE int is_subsonic_change(state below, state centre, state above) {
 /* At steep jumps van Leer and MC drive the pressure negative at any CFL number, and MC does in a hypersonic
  * expansion too. There they give way to minmod. */
 INLINE int is_gentle(state below, state centre, state above, int limiter) {
+  if (limiter != EULERMARK_VAN_LEER && limiter != EULERMARK_MC) return 0;
   return within_factor(below.v[DENSITY], above.v[DENSITY], 4) & within_factor(below.v[PRESSURE], above.v[PRESSURE], 4) &
          (limiter != EULERMARK_MC || is_subsonic_change(below, centre, above));
 }

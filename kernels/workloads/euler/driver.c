@@ -60,9 +60,7 @@ static void search_signal_speed(solver *s, device_buffer state, device_buffer st
 }
 
 static void staged_stage(solver *s, int stage) {
-  static const char *const muscl[] = {"muscl_minmod", "muscl_van_leer", "muscl_mc", "muscl_first_order"};
-  static const char *const hllc[] = {"hllc_x", "hllc_y", "hllc_z"};
-  const char *update = stage == 0 ? "update_first" : "update_later";
+  const char *muscl = MUSCL_KERNELS[s->euler->limiter], *update = euler_update_kernel(VARIANT_STAGED, s->euler->integrator, stage);
   stage_parameters p = s->parameters;
   kernel_arguments arguments = ARGUMENTS(p, s->buffers);
   box with_ghosts = s->own;
@@ -72,21 +70,17 @@ static void staged_stage(solver *s, int stage) {
   show(s, stage, "primitives", SHOW_PRIMITIVES, 0, s->buffers.primitives);
   for (p.axis = 0; p.axis < DIM; p.axis++) {
     p.axis_stride = p.array.stride[p.axis];
-    session_map(&s->device, muscl[p.limiter], box_widened(s->own, p.axis, 1, 1), arguments);
-    show(s, stage, muscl[p.limiter], SHOW_SLOPES, p.axis, s->buffers.slopes);
-    session_map(&s->device, hllc[p.axis], box_widened(s->own, p.axis, 0, 1), arguments);
-    show(s, stage, hllc[p.axis], SHOW_FLUXES, p.axis, buffer_at(s->buffers.fluxes, p.axis * state_bytes(s)));
+    session_map(&s->device, muscl, box_widened(s->own, p.axis, 1, 1), arguments);
+    show(s, stage, muscl, SHOW_SLOPES, p.axis, s->buffers.slopes);
+    session_map(&s->device, HLLC_KERNELS[p.axis], box_widened(s->own, p.axis, 0, 1), arguments);
+    show(s, stage, HLLC_KERNELS[p.axis], SHOW_FLUXES, p.axis, buffer_at(s->buffers.fluxes, p.axis * state_bytes(s)));
   }
   session_map(&s->device, update, s->own, arguments);
   show(s, stage, update, SHOW_STATE, 0, s->buffers.output);
   if (stage + 1 == s->euler->integrator) search_signal_speed(s, s->buffers.output, s->buffers.input);
 }
 
-static const char *fused_kernel(const solver *s, int stage) {
-  bool last = stage + 1 == s->euler->integrator;
-  if (stage == 0) return last ? "stage_only" : "stage_first";
-  return last ? "stage_last" : "stage_middle";
-}
+static const char *fused_kernel(const solver *s, int stage) { return euler_update_kernel(VARIANT_FUSED, s->euler->integrator, stage); }
 
 static void fused_stage(solver *s, box cells) {
   session_tiles(&s->device, fused_kernel(s, s->stage), cells, s->shape, ARGUMENTS(s->parameters, s->buffers));
@@ -185,12 +179,14 @@ static const char *advance(void *handle, eulermark_steps *steps) {
   solver *s = handle;
   device_clock clock = {.now = clock_of(steps)};
   if (s->signal_is_stale) {
+    session_prefetch(&s->device, s->states[0], state_bytes(s));
     session_write(&s->device, s->clock, &clock, sizeof clock);
     search_signal_speed(s, s->states[0], s->states[0]);
     session_finish(&s->device, QUEUE_COMPUTE);
     s->signal_is_stale = false;
   }
   int64_t wanted = steps->count;
+  if (wanted > 0) session_enter_phase(&s->device, PHASE_STEPS);
   for (steps->count = 0; steps->count < wanted && !clock.halted && !session_error(&s->device);) {
     run_batch(s, (int)least_index(wanted - steps->count, STEPS_IN_A_BATCH), limits_of(s->euler, steps->end), &clock);
     for (int i = 0; i < clock.taken; i++) steps->time_steps[steps->count++] = clock.time_steps[i];
@@ -212,11 +208,12 @@ static int64_t padded_index(const solver *s, int64_t cell) {
 /* Moves cells through a host copy of the padded span that holds them, so that a backend needs only plain
  * copies. The ghosts in that span are filled again before each stage. */
 static const char *move_field(solver *s, int field, int64_t first, int64_t count, real *values, copy_direction direction) {
+  bool staged = s->staging.handle;
+  session_enter_phase(&s->device, direction == COPY_TO_HOST ? PHASE_READ_BACK : PHASE_LOAD);
   for (int64_t end = first + count, piece; first < end && !session_error(&s->device); first += piece, values += piece) {
     int64_t start = padded_index(s, first), span;
     for (piece = end - first; (span = padded_index(s, first + piece - 1) + 1 - start) > STAGING_VALUES;) piece /= 2;
     device_buffer there = buffer_at(s->states[0], (field * s->parameters.array.size + start) * (int64_t)sizeof(real));
-    bool staged = s->device.choice.info.has_groups;
     real *padded = buffer_address(staged ? s->staging : there);
 
     if (staged && direction == COPY_TO_HOST) session_read(&s->device, padded, there, span * (int64_t)sizeof(real));
@@ -248,7 +245,8 @@ static void allocate_buffers(solver *s) {
     s->buffers.fluxes = session_allocate_reals(device, DIM * VARIABLES, length);
   }
   s->buffers.maximum = s->buffers.clock = s->clock = session_allocate(device, MEMORY_DEVICE, sizeof(device_clock));
-  if (device->choice.info.has_groups) s->staging = session_allocate(device, MEMORY_PINNED, STAGING_VALUES * sizeof(real));
+  /* The host can reach managed memory, and a CPU's, directly. */
+  if (device->choice.info.has_groups && device->choice.arrays == PLACE_ON_DEVICE) s->staging = session_allocate(device, MEMORY_PINNED, STAGING_VALUES * sizeof(real));
   if (s->staging.handle) memset(s->staging.handle, 0xff, STAGING_VALUES * sizeof(real));
 
   boundary sides[2 * DIM];

@@ -4,10 +4,14 @@
 #include "reference/euler.h"
 #include "support/text.h"
 
+#include <string.h>
+
 enum { RIM = 2 * EULER_GHOST_DEPTH };
 
 extern const char euler_kernel_text[];
 extern const eulermark_port EULER_INSTANCES(euler_driver_port);
+typedef kernel_cost cost_model(const eulermark_problem *problem, const char *kernel);
+extern cost_model EULER_INSTANCES(euler_cost_model);
 
 /* Weak, because a build may leave out ISA levels. */
 #define DECLARE_FLAVOUR(flavour) extern const native_kernel __attribute__((weak)) EULER_INSTANCES(euler_kernels_##flavour)
@@ -21,6 +25,44 @@ DECLARE_FLAVOUR(v4_fast);
 const eulermark_port *euler_driver(const eulermark_problem *problem) {
   static const eulermark_port *const ports[] = EULER_INSTANCE_TABLE(euler_driver_port);
   return ports[euler_instance_index(problem)];
+}
+
+kernel_cost euler_kernel_cost(const eulermark_problem *problem, const char *kernel) {
+  static cost_model *const models[] = EULER_INSTANCE_TABLE(euler_cost_model);
+  return models[euler_instance_index(problem)](problem, kernel);
+}
+
+const char *const MUSCL_KERNELS[] = {"muscl_minmod", "muscl_van_leer", "muscl_mc", "muscl_first_order"};
+const char *const HLLC_KERNELS[] = {"hllc_x", "hllc_y", "hllc_z"};
+
+const char *euler_update_kernel(kernel_variant variant, int integrator, int stage) {
+  bool last = stage + 1 == integrator;
+  if (variant == VARIANT_STAGED) return stage == 0 ? "update_first" : "update_later";
+  if (stage == 0) return last ? "stage_only" : "stage_first";
+  return last ? "stage_last" : "stage_middle";
+}
+
+static void add_kernel(kernel_resources *kernels, int *count, const char *name, int group_size) {
+  if (*count > 0 && strcmp(kernels[*count - 1].name, name) == 0) return;
+  kernel_resources *added = &kernels[(*count)++];
+  *added = resources_unknown();
+  added->group_size = group_size;
+  TEXT_FORMAT(added->name, "%s", name);
+}
+
+int euler_list_kernels(const eulermark_problem *problem, const device_choice *choice, kernel_resources *kernels) {
+  const eulermark_euler *euler = problem->details;
+  bool staged = choice->variant == VARIANT_STAGED;
+  int count = 0, map = map_group_size(&choice->info);
+  add_kernel(kernels, &count, "time_step", map);
+  add_kernel(kernels, &count, "boundaries", map);
+  if (staged) add_kernel(kernels, &count, "primitives", map);
+  if (staged) add_kernel(kernels, &count, MUSCL_KERNELS[euler->limiter], map);
+  for (int axis = 0; staged && axis < euler->dimensions && axis < COUNT_OF(HLLC_KERNELS); axis++) add_kernel(kernels, &count, HLLC_KERNELS[axis], map);
+  for (int stage = 0; stage < euler->integrator; stage++)
+    add_kernel(kernels, &count, euler_update_kernel(choice->variant, euler->integrator, stage), staged ? map : euler_fused_shape(problem, choice).group_size);
+  if (staged) add_kernel(kernels, &count, "signal_speed_search", map);
+  return count;
 }
 
 static int64_t group_local_bytes(const eulermark_problem *problem, int width, int height) {

@@ -37,6 +37,8 @@ MAP_KERNEL(boundaries, boundary_parameters, boundary_buffers)
 INLINE real signal_speed_search_at(index64 i, index64 j, index64 k, stage_parameters p, stage_buffers b) {
   if (HALTED(b.clock)) return 0;
   index64 cell = layout_index(p.array, i, j, k);
-  return signal_speed(load_state(b.input, p.array.size, cell), load_state(b.start, p.array.size, cell), p.method, p.solids);
+  state u = load_state(b.input, p.array.size, cell), start = u;
+  start.v[DENSITY] = b.start[cell]; /* all that says whether it was solid */
+  return signal_speed(u, start, p.method, p.solids);
 }
 MAXIMUM_KERNEL(signal_speed_search, stage_parameters, stage_buffers)

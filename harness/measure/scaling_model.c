@@ -1,0 +1,51 @@
+#include "harness/measure/scaling_model.h"
+
+#include "reference/euler.h"
+
+#include <math.h>
+
+scaling_point scaling_point_of(const partition *cut, const bool periodic[3], double cell_bytes, int stages) {
+  scaling_point point = {.parts = partition_size(cut), .cells = 1, .part_cells = 1};
+  for (int axis = 0; axis < 3; axis++) {
+    point.cells *= (double)cut->cells[axis];
+    point.part_cells *= (double)divide_up(cut->cells[axis], cut->counts[axis]);
+  }
+  for (int axis = 0; axis < 3; axis++) {
+    int sides = cut->counts[axis] == 1 ? 0 : cut->counts[axis] == 2 && !periodic[axis] ? 1 : 2;
+    point.messages += stages * sides;
+    point.bytes += stages * sides * EULER_GHOST_DEPTH * cell_bytes * point.part_cells / (double)divide_up(cut->cells[axis], cut->counts[axis]);
+  }
+  point.messages += ceil(log2(point.parts));
+  return point;
+}
+
+double scaling_predict(const scaling_model *model, const scaling_point *point) {
+  return model->cell_seconds * point->part_cells + model->latency * point->messages + model->byte_seconds * point->bytes;
+}
+
+scaling_model scaling_fit(const scaling_point *points, int count) {
+  scaling_model model = {.cell_seconds = points->seconds / points->part_cells};
+  double mm = 0, mb = 0, bb = 0, mx = 0, bx = 0; /* sums of products of messages, bytes and excess time */
+  for (const scaling_point *point = points + 1; point < points + count; point++) {
+    double excess = 1 - model.cell_seconds * point->part_cells / point->seconds;
+    double messages = point->messages / point->seconds, bytes = point->bytes / point->seconds;
+    if (point->shares || isnan(excess)) continue;
+    model.is_fitted = true;
+    mm += messages * messages;
+    mb += messages * bytes;
+    bb += bytes * bytes;
+    mx += messages * excess;
+    bx += bytes * excess;
+  }
+  if (!model.is_fitted) return model;
+  double determinant = mm * bb - mb * mb;
+  model.latency = (mx * bb - bx * mb) / determinant;
+  model.byte_seconds = (bx * mm - mx * mb) / determinant;
+  if (determinant > 1e-9 * mm * bb && model.latency >= 0 && model.byte_seconds >= 0) return model;
+  /* Else the best fit lies on an edge, with one cost at zero. */
+  double latency = fmax(mx / mm, 0), byte_seconds = fmax(bx / bb, 0);
+  bool by_latency = latency * mx >= byte_seconds * bx;
+  model.latency = by_latency ? latency : 0;
+  model.byte_seconds = by_latency ? 0 : byte_seconds;
+  return model;
+}
