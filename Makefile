@@ -21,6 +21,9 @@ all: $(BUILD)/eulermark
 setup:
 	@ci/setup
 
+lint:
+	@ci/lint
+
 clean:
 	rm -rf $(BUILD)
 
@@ -30,7 +33,7 @@ demo: all
 	$(BUILD)/eulermark bench --budget 1
 
 ifeq ($(filter setup clean,$(MAKECMDGOALS)),)
-include tools/features.mk tools/rules.mk kernels/kernels.mk harness/harness.mk
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+include tools/features.mk tools/rules.mk kernels/kernels.mk harness/harness.mk tests/tests.mk tools/tools.mk
+-include $(shell find $(BUILD)/obj* -name '*.d' 2>/dev/null)
 endif
 endif

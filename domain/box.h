@@ -19,7 +19,9 @@ INLINE index64 most_index(index64 a, index64 b) { return a > b ? a : b; }
 INLINE index64 divide_up(index64 a, index64 b) { return (a + b - 1) / b; }
 
 INLINE index64 box_extent(box cells, int axis) { return cells.upper[axis] - cells.lower[axis]; }
-INLINE index64 box_size(box cells) { return box_extent(cells, 0) * box_extent(cells, 1) * box_extent(cells, 2); }
+INLINE index64 box_size(box cells) {
+  return box_extent(cells, 0) * box_extent(cells, 1) * box_extent(cells, 2);
+}
 
 INLINE box box_widened(box cells, int axis, index64 below, index64 above) {
   cells.lower[axis] -= below;
@@ -35,4 +37,5 @@ INLINE index64 layout_index(layout array, index64 i, index64 j, index64 k) {
   for (index64 k = (cells).lower[2]; (k) < (cells).upper[2]; (k)++)                                          \
     for (index64 j = (cells).lower[1]; (j) < (cells).upper[1]; (j)++)
 #define EACH_CELL(i, j, k, cells)                                                                            \
-  EACH_ROW(j, k, cells) for (index64 i = (cells).lower[0]; (i) < (cells).upper[0]; (i)++)
+  EACH_ROW (j, k, cells)                                                                                     \
+    for (index64 i = (cells).lower[0]; (i) < (cells).upper[0]; (i)++)

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-bool grid_create(int dimensions, const int64_t cells[3], const double lower[3], const double upper[3], grid *mesh,
-                 failure *why) {
+bool grid_create(int dimensions, const int64_t cells[3], const double lower[3], const double upper[3],
+                 grid *mesh, failure *why) {
   /* Leaves room for ghosts, padding and a few hundred bytes a cell. */
   const double most_cells = 0x1p52;
   double padded = 1;
@@ -16,7 +16,8 @@ bool grid_create(int dimensions, const int64_t cells[3], const double lower[3], 
     mesh->spacing[axis] = (upper[axis] - lower[axis]) / (double)cells[axis];
     padded *= (double)cells[axis] + 16;
     if (!isnormal(mesh->spacing[axis]))
-      return FAIL(why, FAILURE_INPUT, "cells of width %g along %c are out of range", mesh->spacing[axis], 'x' + axis);
+      return FAIL(why, FAILURE_INPUT, "cells of width %g along %c are out of range", mesh->spacing[axis],
+                  'x' + axis);
   }
   if (padded > most_cells)
     return FAIL(why, FAILURE_INPUT, "a grid of %s cells is too large for 64-bit sizes",
@@ -56,7 +57,7 @@ layout layout_with_ghosts(int dimensions, const int64_t cells[3], int depth) {
   if (row > SHORT_ROW) row = divide_up(row, ALIGNMENT) * ALIGNMENT;
   layout array = {.origin = 2L * ALIGNMENT, .stride = {1, row, row * rows}};
   int64_t used = cells[0] + depth;
-  for (int axis = 1; axis < dimensions; axis++) {
+  for (int axis = 1; axis < dimensions && axis < 3; axis++) {
     array.origin += depth * array.stride[axis];
     used += (cells[axis] + depth - 1) * array.stride[axis];
   }

@@ -11,8 +11,8 @@ typedef struct {
 } grid;
 
 /* Refuses a grid whose arrays could not be indexed in 64 bits. */
-bool grid_create(int dimensions, const int64_t cells[3], const double lower[3], const double upper[3], grid *mesh,
-                 failure *why);
+bool grid_create(int dimensions, const int64_t cells[3], const double lower[3], const double upper[3],
+                 grid *mesh, failure *why);
 
 box box_of_extents(const int64_t cells[3]);
 box box_intersection(box a, box b);

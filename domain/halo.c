@@ -12,7 +12,8 @@ static box layers_inside(const int64_t cells[3], int side, int depth) {
   return layers;
 }
 
-bool halo_plan_create(const int64_t cells[3], layout array, int depth, const int neighbours[6], bool with_lists, halo_plan *plan, failure *why) {
+bool halo_plan_create(const int64_t cells[3], layout array, int depth, const int neighbours[6],
+                      bool with_lists, halo_plan *plan, failure *why) {
   *plan = (halo_plan){0};
   for (int side = 0; side < 6; side++) {
     if (neighbours[side] < 0) continue;
@@ -28,7 +29,7 @@ bool halo_plan_create(const int64_t cells[3], layout array, int depth, const int
     int side = plan->messages[m].side;
     int64_t outward = (side % 2 ? depth : -depth) * array.stride[side / 2];
     box layers = layers_inside(cells, side, depth);
-    EACH_CELL(i, j, k, layers) {
+    EACH_CELL (i, j, k, layers) {
       plan->send[n] = layout_index(array, i, j, k);
       plan->receive[n] = plan->send[n] + outward;
       n++;

@@ -27,7 +27,9 @@ static int thin_axis(const partition *cut, int depth) {
   return -1;
 }
 
-static int axes_cut(const partition *cut) { return (cut->counts[0] > 1) + (cut->counts[1] > 1) + (cut->counts[2] > 1); }
+static int axes_cut(const partition *cut) {
+  return (cut->counts[0] > 1) + (cut->counts[1] > 1) + (cut->counts[2] > 1);
+}
 
 /* On a tie the later axes are cut, since their faces are contiguous in memory. */
 static bool choose_counts(partition *cut, int parts, int depth) {
@@ -39,15 +41,17 @@ static bool choose_counts(partition *cut, int parts, int depth) {
       memcpy(trial.counts, (int[]){x, y, parts / x / y}, sizeof trial.counts);
       double surface = 0;
       for (int axis = 0; axis < 3; axis++) surface += (trial.counts[axis] - 1) / (double)cut->cells[axis];
-      if (surface >= least * (1 - 1e-12) || (cut->weight_count > 0 && axes_cut(&trial) > 1) || thin_axis(&trial, depth) >= 0) continue;
+      if (surface >= least * (1 - 1e-12) || (cut->weight_count > 0 && axes_cut(&trial) > 1) ||
+          thin_axis(&trial, depth) >= 0)
+        continue;
       least = surface;
       *cut = trial;
     }
   return isfinite(least);
 }
 
-bool partition_create(const grid *mesh, int parts, const int counts[3], const double *weights, int weight_count, int depth,
-                      partition *cut, failure *why) {
+bool partition_create(const grid *mesh, int parts, const int counts[3], const double *weights,
+                      int weight_count, int depth, partition *cut, failure *why) {
   *cut = (partition){0};
   memcpy(cut->cells, mesh->cells, sizeof cut->cells);
   for (int i = 0; i < weight_count; i++) {
@@ -57,15 +61,20 @@ bool partition_create(const grid *mesh, int parts, const int counts[3], const do
   short_text size = text_of_extents(mesh->cells, mesh->dimensions);
   if (counts[0] == 0)
     return choose_counts(cut, parts, depth) ||
-           FAIL(why, FAILURE_INPUT, "%s cells cannot be cut into %d parts: one would be thinner than the halo of %d cells", size.text, parts, depth);
+           FAIL(why, FAILURE_INPUT,
+                "%s cells cannot be cut into %d parts: one would be thinner than the halo of %d cells",
+                size.text, parts, depth);
 
   for (int axis = 0; axis < 3; axis++) cut->counts[axis] = counts[axis] ? counts[axis] : 1;
   if ((int64_t)cut->counts[0] * cut->counts[1] * cut->counts[2] != parts)
-    return FAIL(why, FAILURE_INPUT, "the split %dx%dx%d does not make the run's %d parts", cut->counts[0], cut->counts[1], cut->counts[2], parts);
-  if (cut->weight_count > 0 && axes_cut(cut) > 1) return FAIL(why, FAILURE_INPUT, "parts of unequal weight can be split along one axis only");
+    return FAIL(why, FAILURE_INPUT, "the split %dx%dx%d does not make the run's %d parts", cut->counts[0],
+                cut->counts[1], cut->counts[2], parts);
+  if (cut->weight_count > 0 && axes_cut(cut) > 1)
+    return FAIL(why, FAILURE_INPUT, "parts of unequal weight can be split along one axis only");
   int axis = thin_axis(cut, depth);
-  return axis < 0 || FAIL(why, FAILURE_INPUT, "%s cells in %d parts along %c leave one thinner than the halo of %d cells", size.text,
-                          cut->counts[axis], 'x' + axis, depth);
+  return axis < 0 ||
+         FAIL(why, FAILURE_INPUT, "%s cells in %d parts along %c leave one thinner than the halo of %d cells",
+              size.text, cut->counts[axis], 'x' + axis, depth);
 }
 
 box partition_box(const partition *cut, int part) {

@@ -1,6 +1,9 @@
-/* The minimal port's loops under directives: OpenACC with -fopenacc, OpenMP target with -fopenmp. It does not claim
- * the reference's bits, because offloading compilers contract as they please, so it is checked by tolerance. */
+/* The minimal port's loops under directives: OpenACC with -fopenacc, OpenMP target with -fopenmp. It does not
+ * claim the reference's bits, because offloading compilers contract as they please, so it is checked by
+ * tolerance. */
 #include "part.h"
+
+/* NOLINTBEGIN(clang-analyzer-deadcode.DeadStores): the analyser does not see uses in directives */
 
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 
@@ -39,7 +42,7 @@ static double find_fastest_signal(part *p) {
   const double *u = p->states[0];
   int64_t cells = cell_count(g), length = p->length;
   double fastest = 0;
-  PARALLEL(reduction(max : fastest) WITH(g[0:1], u[0:length]))
+  PARALLEL(reduction(max : fastest) WITH(g [0:1], u [0:length]))
   for (int64_t n = 0; n < cells; n++) fastest = greater(fastest, signal_speed(g, n, u));
   return fastest;
 }
@@ -48,9 +51,9 @@ static void run_stage(part *p, int stage, double dt, double *in, double *out) {
   const grid *g = &p->grid;
   const double *start = p->states[0];
   int64_t cells = cell_count(g), length = p->length;
-  PARALLEL(WITH(g[0:1], in[0:length]))
+  PARALLEL(WITH(g [0:1], in [0:length]))
   for (int64_t n = 0; n < cells; n++) fill_ghosts(g, n, in);
-  PARALLEL(WITH(g[0:1], start[0:length], in[0:length], out[0:length]))
+  PARALLEL(WITH(g [0:1], start [0:length], in [0:length], out [0:length]))
   for (int64_t n = 0; n < cells; n++) advance_cell(g, n, stage, dt, start, in, out);
 }
 
@@ -58,17 +61,17 @@ static void pack(part *p, const double *u) {
   const int64_t *cells = p->problem->halo.send;
   int64_t fields = p->problem->field_count, count = p->problem->halo.send_count, size = p->grid.size;
   double *message = p->sent;
-  PARALLEL(WITH(cells[0:count], message[0:count * fields], u[0:size * fields]))
+  PARALLEL(WITH(cells [0:count], message [0:count * fields], u [0:size * fields]))
   for (int64_t i = 0; i < count * fields; i++) message[i] = u[i % fields * size + cells[i / fields]];
-  TO_HOST(message[0:count * fields])
+  TO_HOST(message [0:count * fields])
 }
 
 static void unpack(part *p, double *u) {
   const int64_t *cells = p->problem->halo.receive;
   int64_t fields = p->problem->field_count, count = p->problem->halo.receive_count, size = p->grid.size;
   const double *message = p->received;
-  TO_DEVICE(message[0:count * fields])
-  PARALLEL(WITH(cells[0:count], message[0:count * fields], u[0:size * fields]))
+  TO_DEVICE(message [0:count * fields])
+  PARALLEL(WITH(cells [0:count], message [0:count * fields], u [0:size * fields]))
   for (int64_t i = 0; i < count * fields; i++) u[i % fields * size + cells[i / fields]] = message[i];
 }
 
@@ -78,9 +81,9 @@ static void map_part(const part *p, int entering) {
   const double *memory = p->memory;
   int64_t count = p->problem->halo.send_count, length = 3 * p->length + 2 * count * p->problem->field_count;
   if (entering) {
-    MAP(g[0:1], memory[0:length], send[0:count], receive[0:count])
+    MAP(g [0:1], memory [0:length], send [0:count], receive [0:count])
   } else {
-    UNMAP(g[0:1], memory[0:length], send[0:count], receive[0:count])
+    UNMAP(g [0:1], memory [0:length], send [0:count], receive [0:count])
   }
 }
 
@@ -88,10 +91,10 @@ static void bring_state(part *p, int to_device) {
   const double *u = p->states[0];
   int64_t length = p->length;
   if (to_device && p->host_is_newer) {
-    TO_DEVICE(u[0:length])
+    TO_DEVICE(u [0:length])
     p->host_is_newer = 0;
   } else if (!to_device && p->device_is_newer) {
-    TO_HOST(u[0:length])
+    TO_HOST(u [0:length])
     p->device_is_newer = 0;
   }
 }
@@ -124,6 +127,11 @@ static const char *read_field(void *solver, int field, int64_t first, int64_t co
   return read_part(solver, field, first, count, values);
 }
 
-static const char *device(void *solver) { return IS_ON_HOST() ? MODEL ", on the host (no offload)" : MODEL ", offloaded"; }
+static const char *device(void *solver) {
+  return IS_ON_HOST() ? MODEL ", on the host (no offload)" : MODEL ", offloaded";
+}
 
-const eulermark_port eulermark_port_entry = {EULERMARK_PORT_VERSION, MODEL, 0, supports, create, device, write_field, advance, read_field, destroy};
+const eulermark_port eulermark_port_entry = {
+    EULERMARK_PORT_VERSION, MODEL, 0, supports, create, device, write_field, advance, read_field, destroy};
+
+/* NOLINTEND(clang-analyzer-deadcode.DeadStores) */

@@ -16,8 +16,8 @@ typedef enum { COPY_TO_DEVICE, COPY_TO_HOST, COPY_BETWEEN_DEVICES } copy_directi
 
 typedef struct {
   char name[128], uuid[48], driver[96], architecture[48];
-  bool is_gpu;     /* false for OpenCL on a CPU */
-  bool has_groups; /* runs kernel text in groups, asynchronously; else native kernels in tasks */
+  bool is_gpu;        /* false for OpenCL on a CPU */
+  bool has_groups;    /* runs kernel text in groups, asynchronously; else native kernels in tasks */
   bool has_addresses; /* a handle is a device address, which peers and a GPU-aware MPI can use */
   bool has_fp64, has_exact_fp32;
   int units;                      /* threads or multiprocessors */
@@ -27,9 +27,9 @@ typedef struct {
 } device_info;
 
 typedef struct {
-  int threads; /* 0: as the environment says */
-  int isa;     /* the highest isa_level to use */
-  bool timed;  /* `start_timing` may be called */
+  int threads;  /* 0: as the environment says */
+  int isa;      /* the highest isa_level to use */
+  bool timed;   /* `start_timing` may be called */
   bool managed; /* managed memory will be used */
 } device_options;
 
@@ -139,7 +139,8 @@ extern const backend backend_entry __attribute__((visibility("default")));
 typedef struct {
   int version;
   /* Fills in each of `kernels`, which come with their names and group sizes. */
-  bool (*resources)(const kernel_source *source, const char *architecture, kernel_resources *kernels, int count, failure *why);
+  bool (*resources)(const kernel_source *source, const char *architecture, kernel_resources *kernels,
+                    int count, failure *why);
 } compiler;
 
 extern const compiler compiler_entry __attribute__((visibility("default")));
@@ -155,10 +156,16 @@ static inline device_buffer buffer_at(device_buffer buffer, int64_t bytes) {
 static inline device_buffer host_buffer(const void *address) { return (device_buffer){(void *)address, 0}; }
 
 static inline kernel_resources resources_unknown(void) {
-  return (kernel_resources){.registers = -1, .scalar_registers = -1, .spill_bytes = -1, .private_bytes = -1, .local_bytes = -1, .occupancy = -1};
+  return (kernel_resources){.registers = -1,
+                            .scalar_registers = -1,
+                            .spill_bytes = -1,
+                            .private_bytes = -1,
+                            .local_bytes = -1,
+                            .occupancy = -1};
 }
 
 /* In the form that NVML takes. */
 static inline void device_set_uuid(device_info *info, const unsigned char uuid[16]) {
-  for (int i = 0; i < 16; i++) TEXT_APPEND(info->uuid, "%s%02x", i == 0 ? "GPU-" : i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
+  for (int i = 0; i < 16; i++)
+    TEXT_APPEND(info->uuid, "%s%02x", i == 0 ? "GPU-" : i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
 }

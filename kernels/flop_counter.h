@@ -1,7 +1,9 @@
 /* Makes `real` a type whose arithmetic is counted, so that the physics can be run to find its own flops.
  *
- * C cannot overload operators, but it does call a routine for each operation on a 128-bit float, and the linker's
- * --wrap sends those calls here. A file that includes this is compiled with -O0, so it counts the source as written. */
+ * C cannot overload operators, but it does call a routine for each operation on a 128-bit float, and the
+ * linker's
+ * --wrap sends those calls here. A file that includes this is compiled with -O0, so it counts the source as
+ * written. */
 #pragma once
 
 #define COUNTS_FLOPS

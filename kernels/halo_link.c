@@ -6,7 +6,9 @@ static int64_t message_bytes(const eulermark_problem *problem, int64_t cells) {
   return cells * problem->field_count * problem->real_bytes;
 }
 
-static bool through_host(const halo_link *link) { return link->device->choice.info.has_groups && !link->harness->direct_halos; }
+static bool through_host(const halo_link *link) {
+  return link->device->choice.info.has_groups && !link->harness->direct_halos;
+}
 
 static device_buffer upload_cells(session *device, const int64_t *cells, int64_t count) {
   device_buffer list = session_allocate(device, MEMORY_DEVICE, count * (int64_t)sizeof *cells);
@@ -14,31 +16,38 @@ static device_buffer upload_cells(session *device, const int64_t *cells, int64_t
   return list;
 }
 
-void halo_link_open(halo_link *link, const eulermark_problem *problem, const driver_harness *harness, session *device) {
+void halo_link_open(halo_link *link, const eulermark_problem *problem, const driver_harness *harness,
+                    session *device) {
   const eulermark_halo *halo = &problem->halo;
   *link = (halo_link){.problem = problem, .harness = harness, .device = device};
   link->send_cells = upload_cells(device, halo->send, halo->send_count);
   link->receive_cells = upload_cells(device, halo->receive, halo->receive_count);
-  link->host_packed = link->packed = session_allocate(device, MEMORY_DEVICE, message_bytes(problem, halo->send_count));
-  link->host_arrived = link->arrived = session_allocate(device, MEMORY_DEVICE, message_bytes(problem, halo->receive_count));
+  link->host_packed = link->packed =
+      session_allocate(device, MEMORY_DEVICE, message_bytes(problem, halo->send_count));
+  link->host_arrived = link->arrived =
+      session_allocate(device, MEMORY_DEVICE, message_bytes(problem, halo->receive_count));
   if (!through_host(link)) return;
   link->host_packed = session_allocate(device, MEMORY_PINNED, message_bytes(problem, halo->send_count));
   link->host_arrived = session_allocate(device, MEMORY_PINNED, message_bytes(problem, halo->receive_count));
 }
 
-/* A device that runs by itself gets the interior before the host waits; a CPU does it while the messages travel. */
-void halo_link_exchange(halo_link *link, device_buffer array, void (*interior)(void *context), void *context) {
+/* A device that runs by itself gets the interior before the host waits; a CPU does it while the messages
+ * travel. */
+void halo_link_exchange(halo_link *link, device_buffer array, void (*interior)(void *context),
+                        void *context) {
   const eulermark_halo *halo = &link->problem->halo;
   const eulermark_harness *harness = &link->harness->callbacks;
   session *device = link->device;
   bool asynchronous = device->choice.info.has_groups;
   halo_parameters p = {halo->size, link->problem->field_count};
-  halo_buffers out = {array, link->packed, link->send_cells}, in = {array, link->arrived, link->receive_cells};
+  halo_buffers out = {array, link->packed, link->send_cells},
+               in = {array, link->arrived, link->receive_cells};
 
   session_map(device, "pack", range_of(halo->send_count), ARGUMENTS(p, out));
   session_join(device, QUEUE_TRANSFER);
   if (through_host(link))
-    session_copy(device, QUEUE_TRANSFER, COPY_TO_HOST, link->host_packed, link->packed, message_bytes(link->problem, halo->send_count));
+    session_copy(device, QUEUE_TRANSFER, COPY_TO_HOST, link->host_packed, link->packed,
+                 message_bytes(link->problem, halo->send_count));
   if (asynchronous) interior(context);
   session_finish(device, QUEUE_TRANSFER);
   if (session_error(device)) return;
@@ -48,7 +57,8 @@ void halo_link_exchange(halo_link *link, device_buffer array, void (*interior)(v
   if (failed || harness->end_exchange(harness->context)) session_fail(device, "the halo exchange failed");
 
   if (through_host(link))
-    session_copy(device, QUEUE_TRANSFER, COPY_TO_DEVICE, link->arrived, link->host_arrived, message_bytes(link->problem, halo->receive_count));
+    session_copy(device, QUEUE_TRANSFER, COPY_TO_DEVICE, link->arrived, link->host_arrived,
+                 message_bytes(link->problem, halo->receive_count));
   session_join(device, QUEUE_COMPUTE);
   session_map(device, "unpack", range_of(halo->receive_count), ARGUMENTS(p, in));
 }

@@ -1,4 +1,5 @@
-/* A driver's side of the halo exchange, for any workload: packing on the device, and the trip to the harness. */
+/* A driver's side of the halo exchange, for any workload: packing on the device, and the trip to the harness.
+ */
 #pragma once
 
 #include "include/eulermark_port.h"
@@ -19,7 +20,9 @@ typedef struct {
   device_buffer send_cells, receive_cells, packed, arrived, host_packed, host_arrived;
 } halo_link;
 
-void halo_link_open(halo_link *link, const eulermark_problem *problem, const driver_harness *harness, session *device);
+void halo_link_open(halo_link *link, const eulermark_problem *problem, const driver_harness *harness,
+                    session *device);
 
-/* Fills the ghosts of `array` from the neighbours, and meanwhile calls `interior`, which may not read them. */
+/* Fills the ghosts of `array` from the neighbours, and meanwhile calls `interior`, which may not read them.
+ */
 void halo_link_exchange(halo_link *link, device_buffer array, void (*interior)(void *context), void *context);

@@ -49,7 +49,8 @@ void session_close(session *self) {
   const backend *calls = self->choice.backend;
   failure ignored;
   for (int queue = 0; queue < QUEUES; queue++) calls->finish(self->device, queue, &ignored);
-  for (int i = 0; i < self->buffer_count; i++) calls->release(self->device, self->buffers[i].kind, self->buffers[i].handle);
+  for (int i = 0; i < self->buffer_count; i++)
+    calls->release(self->device, self->buffers[i].kind, self->buffers[i].handle);
   calls->close(self->device);
   free(self->trace);
   self->device = NULL;
@@ -58,7 +59,8 @@ void session_close(session *self) {
 device_buffer session_allocate(session *self, memory_kind kind, int64_t bytes) {
   device_buffer buffer = {0};
   if (self->buffer_count == SESSION_CAPACITY) session_fail(self, "too many buffers");
-  if (healthy(self) && bytes > 0 && self->choice.backend->allocate(self->device, kind, bytes, &buffer.handle, &self->error)) {
+  if (healthy(self) && bytes > 0 &&
+      self->choice.backend->allocate(self->device, kind, bytes, &buffer.handle, &self->error)) {
     self->buffers[self->buffer_count].kind = kind;
     self->buffers[self->buffer_count++].handle = buffer.handle;
   }
@@ -66,7 +68,9 @@ device_buffer session_allocate(session *self, memory_kind kind, int64_t bytes) {
 }
 
 device_buffer session_allocate_reals(session *self, int arrays, int64_t length) {
-  device_buffer all = session_allocate(self, self->choice.arrays == PLACE_ON_DEVICE ? MEMORY_DEVICE : MEMORY_MANAGED, arrays * length * self->real_bytes);
+  device_buffer all =
+      session_allocate(self, self->choice.arrays == PLACE_ON_DEVICE ? MEMORY_DEVICE : MEMORY_MANAGED,
+                       arrays * length * self->real_bytes);
   /* One array at a time, so that each thread first touches the pages that it will work on. */
   for (int array = 0; array < arrays; array++) {
     no_parameters none = {0};
@@ -84,13 +88,15 @@ static void trace_call(session *self, const char *name, trace_entry entry, doubl
   self->trace[self->trace_count++] = entry;
 }
 
-void session_copy(session *self, queue_name queue, copy_direction direction, device_buffer to, device_buffer from,
-                  int64_t bytes) {
+void session_copy(session *self, queue_name queue, copy_direction direction, device_buffer to,
+                  device_buffer from, int64_t bytes) {
   static const char *const names[] = {"host to device", "device to host", "device to device"};
   if (!healthy(self) || bytes == 0) return;
   double start = self->trace ? host_seconds() : 0;
   self->choice.backend->copy(self->device, queue, direction, to, from, bytes, &self->error);
-  if (self->trace) trace_call(self, names[direction], (trace_entry){.is_copy = true, .queue = queue, .amount = bytes}, start);
+  if (self->trace)
+    trace_call(self, names[direction], (trace_entry){.is_copy = true, .queue = queue, .amount = bytes},
+               start);
 }
 
 void session_write(session *self, device_buffer to, const void *from, int64_t bytes) {
@@ -108,13 +114,15 @@ static int find_kernel(session *self, const char *name) {
   for (int i = 0; i < self->kernel_count; i++)
     if (strcmp(self->kernels[i].name, name) == 0) return i;
   if (self->kernel_count == SESSION_CAPACITY) session_fail(self, "too many kernels");
-  if (!healthy(self) || !self->choice.backend->find_kernel(self->device, name, &self->kernels[self->kernel_count].handle, &self->error))
+  if (!healthy(self) || !self->choice.backend->find_kernel(
+                            self->device, name, &self->kernels[self->kernel_count].handle, &self->error))
     return -1;
   TEXT_FORMAT(self->kernels[self->kernel_count].name, "%s", name);
   return self->kernel_count++;
 }
 
-void session_tiles(session *self, const char *kernel, box range, launch_shape shape, kernel_arguments arguments) {
+void session_tiles(session *self, const char *kernel, box range, launch_shape shape,
+                   kernel_arguments arguments) {
   if (!healthy(self) || box_size(range) == 0) return;
   kernel_launch launch = {.tiles.range = range,
                           .group_size = shape.group_size,
@@ -129,12 +137,15 @@ void session_tiles(session *self, const char *kernel, box range, launch_shape sh
     launch.tiles.tile[axis] = shape.tile[axis];
     launch.tiles.tiles[axis] = (int)tiles;
   }
-  if (count > INT_MAX) failure_set(&self->error, FAILURE_INPUT, "kernel %s needs too many groups of this shape", kernel);
+  if (count > INT_MAX)
+    failure_set(&self->error, FAILURE_INPUT, "kernel %s needs too many groups of this shape", kernel);
   int found = find_kernel(self, kernel);
   double start = self->trace ? host_seconds() : 0;
-  if (healthy(self) && !self->choice.backend->launch(self->device, self->kernels[found].handle, &launch, &self->error))
+  if (healthy(self) &&
+      !self->choice.backend->launch(self->device, self->kernels[found].handle, &launch, &self->error))
     failure_prefix(&self->error, "kernel %s", kernel);
-  if (self->trace) trace_call(self, kernel, (trace_entry){.group_size = shape.group_size, .amount = box_size(range)}, start);
+  if (self->trace)
+    trace_call(self, kernel, (trace_entry){.group_size = shape.group_size, .amount = box_size(range)}, start);
 }
 
 void session_map(session *self, const char *kernel, box range, kernel_arguments arguments) {
@@ -144,34 +155,42 @@ void session_map(session *self, const char *kernel, box range, kernel_arguments 
   int cells_left = info->has_groups ? shape.group_size : CELLS_IN_A_TASK;
   for (int axis = 0; axis < 3; axis++) {
     shape.tile[axis] = 1;
-    for (; cells_left > 1 && (shape.tile[axis] < box_extent(range, axis) || axis == 2); cells_left /= 2) shape.tile[axis] *= 2;
+    for (; cells_left > 1 && (shape.tile[axis] < box_extent(range, axis) || axis == 2); cells_left /= 2)
+      shape.tile[axis] *= 2;
   }
   session_tiles(self, kernel, range, shape, arguments);
 }
 
 void session_prefetch(session *self, device_buffer arrays, int64_t bytes) {
   const backend *calls = self->choice.backend;
-  if (healthy(self) && self->choice.arrays == PLACE_PREFETCHED && calls->prefetch) calls->prefetch(self->device, arrays, bytes, &self->error);
+  if (healthy(self) && self->choice.arrays == PLACE_PREFETCHED && calls->prefetch)
+    calls->prefetch(self->device, arrays, bytes, &self->error);
 }
 
 void session_enter_phase(session *self, run_phase phase) {
-  if (healthy(self) && phase != self->phase && self->choice.backend->mark_phase) self->choice.backend->mark_phase(self->device, PHASE_NAMES[phase]);
+  if (healthy(self) && phase != self->phase && self->choice.backend->mark_phase)
+    self->choice.backend->mark_phase(self->device, PHASE_NAMES[phase]);
   self->phase = phase;
 }
 
 void session_start_trace(session *self) {
   self->trace_count = 0;
-  if (healthy(self)) self->trace = host_allocate(MOST_TIMED_CALLS * (int64_t)sizeof *self->trace, &self->error);
-  if (healthy(self) && self->choice.backend->start_timing) self->choice.backend->start_timing(self->device, &self->error);
+  if (healthy(self))
+    self->trace = host_allocate(MOST_TIMED_CALLS * (int64_t)sizeof *self->trace, &self->error);
+  if (healthy(self) && self->choice.backend->start_timing)
+    self->choice.backend->start_timing(self->device, &self->error);
 }
 
 /* The device's clock is set against the host's so that no call starts before it was made. */
 static void take_device_times(session *self, timing_notes *notes) {
   time_span *spans = host_allocate(self->trace_count * (int64_t)sizeof *spans, &self->error);
-  if (spans && self->choice.backend->stop_timing(self->device, spans, self->trace_count, notes, &self->error)) {
+  if (spans &&
+      self->choice.backend->stop_timing(self->device, spans, self->trace_count, notes, &self->error)) {
     double shift = -INFINITY;
-    for (int i = 0; i < self->trace_count; i++) shift = fmax(shift, self->trace[i].span.start - spans[i].start);
-    for (int i = 0; i < self->trace_count; i++) self->trace[i].span = (time_span){spans[i].start + shift, spans[i].end + shift};
+    for (int i = 0; i < self->trace_count; i++)
+      shift = fmax(shift, self->trace[i].span.start - spans[i].start);
+    for (int i = 0; i < self->trace_count; i++)
+      self->trace[i].span = (time_span){spans[i].start + shift, spans[i].end + shift};
   }
   free(spans);
 }

@@ -35,7 +35,8 @@ typedef struct {
   size_t buffer_bytes;
 } kernel_arguments;
 
-#define ARGUMENTS(parameters, buffers) ((kernel_arguments){&(parameters), sizeof(parameters), &(buffers), sizeof(buffers)})
+#define ARGUMENTS(parameters, buffers)                                                                       \
+  ((kernel_arguments){&(parameters), sizeof(parameters), &(buffers), sizeof(buffers)})
 
 /* A copy or a launch, while a session is traced. */
 typedef struct {
@@ -80,15 +81,16 @@ void session_fail(session *self, const char *cause);
 device_buffer session_allocate(session *self, memory_kind kind, int64_t bytes);
 device_buffer session_allocate_reals(session *self, int arrays, int64_t length);
 
-void session_copy(session *self, queue_name queue, copy_direction direction, device_buffer to, device_buffer from,
-                  int64_t bytes);
+void session_copy(session *self, queue_name queue, copy_direction direction, device_buffer to,
+                  device_buffer from, int64_t bytes);
 
 /* These two wait for the compute queue. */
 void session_write(session *self, device_buffer to, const void *from, int64_t bytes);
 void session_read(session *self, void *to, device_buffer from, int64_t bytes);
 
 void session_map(session *self, const char *kernel, box range, kernel_arguments arguments);
-void session_tiles(session *self, const char *kernel, box range, launch_shape shape, kernel_arguments arguments);
+void session_tiles(session *self, const char *kernel, box range, launch_shape shape,
+                   kernel_arguments arguments);
 
 /* Moves managed arrays to the device, if the user asked for that. */
 void session_prefetch(session *self, device_buffer arrays, int64_t bytes);

@@ -23,4 +23,6 @@ INLINE box tile_at(tiling launch, unsigned number) {
   return cells;
 }
 
-INLINE index64 tile_count(tiling launch) { return (index64)launch.tiles[0] * launch.tiles[1] * launch.tiles[2]; }
+INLINE index64 tile_count(tiling launch) {
+  return (index64)launch.tiles[0] * launch.tiles[1] * launch.tiles[2];
+}

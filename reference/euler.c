@@ -36,8 +36,12 @@ typedef struct {
   short_text processor;
 } solver;
 
-static index64 at(const solver *s, index64 i, index64 j, index64 k) { return layout_index(s->array, i, j, k); }
-static state get(const solver *s, const real *array, index64 cell) { return load_state(array, s->array.size, cell); }
+static index64 at(const solver *s, index64 i, index64 j, index64 k) {
+  return layout_index(s->array, i, j, k);
+}
+static state get(const solver *s, const real *array, index64 cell) {
+  return load_state(array, s->array.size, cell);
+}
 static void put(const solver *s, real *array, index64 cell, state value) {
   store_state(array, s->array.size, cell, value);
 }
@@ -47,9 +51,9 @@ static void apply_boundaries(solver *s, real time) {
   for (int axis = 0; axis < DIM; axis++) {
     box line_starts = s->own;
     line_starts.upper[axis] = 1;
-    EACH_CELL(i, j, k, line_starts)
-      fill_line_ghosts(s->current + at(s, i, j, k), s->array.size, s->array.stride[axis], s->own.upper[axis], s->sides,
-                       axis, first[0] + i, first[1] + j, first[2] + k, time, s->method.gas);
+    EACH_CELL (i, j, k, line_starts)
+      fill_line_ghosts(s->current + at(s, i, j, k), s->array.size, s->array.stride[axis], s->own.upper[axis],
+                       s->sides, axis, first[0] + i, first[1] + j, first[2] + k, time, s->method.gas);
   }
 }
 
@@ -58,7 +62,8 @@ static bool exchange_halos(solver *s) {
   const eulermark_harness *harness = s->harness;
   for (index64 n = 0; n < halo->send_count; n++)
     store_state(s->sent, 1, n * VARIABLES, get(s, s->current, halo->send[n]));
-  if (harness->begin_exchange(harness->context, s->sent, s->received) || harness->end_exchange(harness->context))
+  if (harness->begin_exchange(harness->context, s->sent, s->received) ||
+      harness->end_exchange(harness->context))
     return false;
   for (index64 n = 0; n < halo->receive_count; n++)
     put(s, s->current, halo->receive[n], load_state(s->received, 1, n * VARIABLES));
@@ -68,7 +73,7 @@ static bool exchange_halos(solver *s) {
 static void find_primitives(solver *s) {
   box cells = s->own;
   for (int axis = 0; axis < DIM; axis++) cells = box_widened(cells, axis, GHOST_DEPTH, GHOST_DEPTH);
-  EACH_CELL(i, j, k, cells) {
+  EACH_CELL (i, j, k, cells) {
     index64 cell = at(s, i, j, k);
     put(s, s->primitives, cell, primitive(get(s, s->current, cell), s->method.gas, s->euler->has_solids));
   }
@@ -77,18 +82,19 @@ static void find_primitives(solver *s) {
 static void find_slopes(solver *s, int axis) {
   index64 next = s->array.stride[axis];
   box cells = box_widened(s->own, axis, 1, 1);
-  EACH_CELL(i, j, k, cells) {
+  EACH_CELL (i, j, k, cells) {
     index64 cell = at(s, i, j, k);
     state below = get(s, s->primitives, cell - next), above = get(s, s->primitives, cell + next);
     put(s, s->slopes, cell,
-        limited_slope(below, get(s, s->primitives, cell), above, axis, s->euler->limiter, s->euler->has_solids));
+        limited_slope(below, get(s, s->primitives, cell), above, axis, s->euler->limiter,
+                      s->euler->has_solids));
   }
 }
 
 /* A cell holds the flux through its low face. */
 static void find_fluxes(solver *s, int axis) {
   box cells = box_widened(s->own, axis, 0, 1);
-  EACH_CELL(i, j, k, cells) {
+  EACH_CELL (i, j, k, cells) {
     index64 cell = at(s, i, j, k), below = cell - s->array.stride[axis];
     state left = high_face(get(s, s->primitives, below), get(s, s->slopes, below));
     state right = low_face(get(s, s->primitives, cell), get(s, s->slopes, cell));
@@ -97,7 +103,7 @@ static void find_fluxes(solver *s, int axis) {
 }
 
 static void sum_outflow(solver *s, int axis) {
-  EACH_CELL(i, j, k, s->own) {
+  EACH_CELL (i, j, k, s->own) {
     index64 cell = at(s, i, j, k);
     state net = difference(get(s, s->fluxes, cell + s->array.stride[axis]), get(s, s->fluxes, cell));
     put(s, s->outflow, cell, axis == 0 ? net : add_outflow(get(s, s->outflow, cell), net, axis, s->method));
@@ -106,16 +112,17 @@ static void sum_outflow(solver *s, int axis) {
 
 static void update(solver *s, int stage, real dt_over_dx) {
   real weight = stage_of(s->euler->integrator, stage).weight;
-  EACH_CELL(i, j, k, s->own) {
+  EACH_CELL (i, j, k, s->own) {
     index64 cell = at(s, i, j, k);
-    state u = euler_step(get(s, s->current, cell), get(s, s->outflow, cell), dt_over_dx, s->euler->has_solids);
+    state u =
+        euler_step(get(s, s->current, cell), get(s, s->outflow, cell), dt_over_dx, s->euler->has_solids);
     put(s, s->current, cell, stage == 0 ? u : blend(get(s, s->start, cell), u, weight));
   }
 }
 
 static real fastest_signal(const solver *s) {
   real fastest = 0;
-  EACH_CELL(i, j, k, s->own) {
+  EACH_CELL (i, j, k, s->own) {
     index64 cell = at(s, i, j, k);
     state u = get(s, s->current, cell);
     fastest = greater(fastest, signal_speed(u, get(s, s->start, cell), s->method, s->euler->has_solids));
@@ -169,7 +176,8 @@ static const char *write_field(void *handle, int field, int64_t first, int64_t c
   solver *s = handle;
   for (row_run run = {0}; box_next_run(s->own, first, count, &run);) {
     index64 row = field * s->array.size + at(s, run.cell[0], run.cell[1], run.cell[2]);
-    for (index64 i = 0; i < run.length; i++) s->start[row + i] = s->current[row + i] = ((const real *)values)[run.done + i];
+    for (index64 i = 0; i < run.length; i++)
+      s->start[row + i] = s->current[row + i] = ((const real *)values)[run.done + i];
   }
   return NULL;
 }
@@ -187,12 +195,18 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   const eulermark_euler *euler = problem->details;
   solver *s = *handle = calloc(1, sizeof *s);
   if (!s) return "out of memory";
-  *s = (solver){problem, euler, harness, scheme_of(euler), .own = box_of_extents(euler->cells),
-                .array = euler_layout(problem), .processor = host_processor_name()};
+  *s = (solver){problem,
+                euler,
+                harness,
+                scheme_of(euler),
+                .own = box_of_extents(euler->cells),
+                .array = euler_layout(problem),
+                .processor = host_processor_name()};
   for (int side = 0; side < 2 * DIM; side++) s->sides[side] = boundary_of(&euler->boundary[side]);
 
   index64 length = VARIABLES * s->array.size, sent = VARIABLES * problem->halo.send_count;
-  size_t bytes = euler_reference_bytes(problem) + (sent + VARIABLES * problem->halo.receive_count) * sizeof(real);
+  size_t bytes =
+      euler_reference_bytes(problem) + (sent + VARIABLES * problem->halo.receive_count) * sizeof(real);
   if (!(s->start = malloc(bytes))) return "out of memory";
   memset(s->start, 0xff, bytes); /* NaN, so that a value used before it is set cannot pass */
   s->current = s->start + length;
@@ -212,5 +226,13 @@ static void destroy(void *handle) {
 
 static const char *device(void *handle) { return ((solver *)handle)->processor.text; }
 
-const eulermark_port INSTANCE(euler_reference_port) = {
-    EULERMARK_PORT_VERSION, "reference", true, euler_supports, create, device, write_field, advance, read_field, destroy};
+const eulermark_port INSTANCE(euler_reference_port) = {EULERMARK_PORT_VERSION,
+                                                       "reference",
+                                                       true,
+                                                       euler_supports,
+                                                       create,
+                                                       device,
+                                                       write_field,
+                                                       advance,
+                                                       read_field,
+                                                       destroy};

@@ -21,7 +21,7 @@ INLINE runge_kutta_stage stage_of(int integrator, int stage) {
 
 INLINE scheme scheme_of(const eulermark_euler *euler) {
   scheme method = {.gas = {(real)euler->gamma, (real)(euler->gamma - 1), (real)(1 / (euler->gamma - 1))}};
-  EACH(d, DIM) method.aspect[d] = (real)(euler->spacing[0] / euler->spacing[d]);
+  EACH (d, DIM) method.aspect[d] = (real)(euler->spacing[0] / euler->spacing[d]);
   return method;
 }
 
@@ -35,11 +35,11 @@ INLINE step_limits limits_of(const eulermark_euler *euler, double end) {
 
 INLINE boundary boundary_of(const eulermark_boundary *side) {
   boundary rounded = {.kind = side->kind, .has_patch = side->has_patch};
-  EACH(n, VARIABLES) {
+  EACH (n, VARIABLES) {
     rounded.outside.v[n] = (real)side->state[n];
     rounded.patch_state.v[n] = (real)side->patch_state[n];
   }
-  EACH(d, DIM) {
+  EACH (d, DIM) {
     rounded.patch_lower[d] = (real)side->patch_lower[d];
     rounded.patch_upper[d] = (real)side->patch_upper[d];
     rounded.patch_velocity[d] = (real)side->patch_velocity[d];
@@ -52,6 +52,6 @@ INLINE step_clock clock_of(const eulermark_steps *steps) {
 }
 
 INLINE void report_clock(step_clock now, eulermark_steps *steps) {
-  EACH(n, 2) steps->time[n] = now.time[n];
+  EACH (n, 2) steps->time[n] = (double)now.time[n];
   steps->finished = now.finished;
 }

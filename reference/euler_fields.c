@@ -41,23 +41,26 @@ static const char *primitive_name(int dimensions, int field) {
   return field > dimensions ? "pressure" : names[field];
 }
 
-void euler_show(const eulermark_problem *problem, const eulermark_harness *harness, int stage, const char *kernel,
-                euler_array kind, int axis, const void *array) {
+void euler_show(const eulermark_problem *problem, const eulermark_harness *harness, int stage,
+                const char *kernel, euler_array kind, int axis, const void *array) {
   if (!harness->inspect) return;
   const eulermark_halo *halo = &problem->halo;
   int dimensions = problem->field_count - 2;
   for (int field = 0; field < problem->field_count; field++)
     for (int high = 0; high <= (kind == SHOW_FLUXES); high++) {
-      const char *conserved = euler_field_name(dimensions, field), *primitive = primitive_name(dimensions, field);
+      const char *conserved = euler_field_name(dimensions, field),
+                 *primitive = primitive_name(dimensions, field);
       char name[64];
       switch (kind) {
       case SHOW_PRIMITIVES: TEXT_FORMAT(name, "primitive %s", primitive); break;
       case SHOW_SLOPES: TEXT_FORMAT(name, "%c slope of %s", 'x' + axis, primitive); break;
-      case SHOW_FLUXES: TEXT_FORMAT(name, "%c%s flux of %s", 'x' + axis, high ? "high" : "low", conserved); break;
+      case SHOW_FLUXES:
+        TEXT_FORMAT(name, "%c%s flux of %s", 'x' + axis, high ? "high" : "low", conserved);
+        break;
       case SHOW_STATE: TEXT_FORMAT(name, "%s", conserved); break;
       }
       int64_t first = field * halo->size + halo->origin + high * halo->stride[axis];
-      harness->inspect(harness->context, stage, kernel, name, (const char *)array + first * problem->real_bytes,
-                       halo->stride);
+      harness->inspect(harness->context, stage, kernel, name,
+                       (const char *)array + first * problem->real_bytes, halo->stride);
     }
 }

@@ -12,7 +12,8 @@ typedef struct {
   char message[1024];
 } failure;
 
-void failure_set(failure *why, failure_kind kind, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void failure_set(failure *why, failure_kind kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* Puts "context: " before the message. */
 void failure_prefix(failure *why, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -69,7 +69,8 @@ void *host_allocate(int64_t bytes, failure *why) {
   bool huge = bytes >= 2L * HUGE_PAGE;
   void *memory;
   if (posix_memalign(&memory, huge ? HUGE_PAGE : CACHE_LINE, bytes > 0 ? (size_t)bytes : 1) != 0) {
-    failure_set(why, FAILURE_INPUT, "too large for the memory: cannot allocate %s", text_of_bytes((double)bytes).text);
+    failure_set(why, FAILURE_INPUT, "too large for the memory: cannot allocate %s",
+                text_of_bytes((double)bytes).text);
     return NULL;
   }
   /* Stencils stream through many arrays at once, which small pages turn into TLB misses. */
@@ -83,7 +84,8 @@ bool host_keeps_ieee_mode(failure *why) {
   if (rounds && keeps_subnormals) return true;
   fesetenv(FE_DFL_ENV);
   return FAIL(why, FAILURE_CHECK, "the port changed the floating-point mode: %s",
-              rounds ? "it flushes subnormal numbers, as a library built with -Ofast does" : "it no longer rounds to nearest");
+              rounds ? "it flushes subnormal numbers, as a library built with -Ofast does"
+                     : "it no longer rounds to nearest");
 }
 
 short_text host_processor_name(void) {

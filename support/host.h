@@ -12,7 +12,8 @@ int64_t host_available_memory(void);
 /* Aligned for any vector, not cleared, and released with `free`. Null, with the cause, on failure. */
 void *host_allocate(int64_t bytes, failure *why);
 
-/* Fails, and restores the default, if foreign code has changed this thread's rounding or flushes subnormals. */
+/* Fails, and restores the default, if foreign code has changed this thread's rounding or flushes subnormals.
+ */
 bool host_keeps_ieee_mode(failure *why);
 
 short_text host_processor_name(void);

@@ -33,7 +33,8 @@ void safe_file_catch_signals(void) {
   signal(SIGXFSZ, SIG_IGN); /* so that a size limit is an error like a full disk */
   for (int i = 0; i < COUNT_OF(signals); i++) {
     struct sigaction before, action = {.sa_handler = remove_temporaries, .sa_flags = SA_RESETHAND};
-    if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) sigaction(signals[i], &action, NULL);
+    if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+      sigaction(signals[i], &action, NULL);
   }
 }
 
@@ -62,7 +63,8 @@ bool safe_file_open(safe_file *file, const char *path, failure *why) {
   if (exists && access(file->path, W_OK) != 0) return cannot_write(path, errno, why);
 
   const char *slash = strrchr(file->path, '/');
-  TEXT_FORMAT(file->temporary, "%.*s.eulermark-XXXXXX", slash ? (int)(slash + 1 - file->path) : 0, file->path);
+  TEXT_FORMAT(file->temporary, "%.*s.eulermark-XXXXXX", slash ? (int)(slash + 1 - file->path) : 0,
+              file->path);
   int descriptor = mkstemp(file->temporary);
   if (descriptor < 0) return cannot_write(path, errno, why);
   replace_temporary(NULL, file->temporary);

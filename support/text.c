@@ -78,7 +78,8 @@ const char *text_nearest(const char *word, const char *const *names) {
 bool text_choose(const char *word, const char *what, const char *const *names, int *choice, failure *why) {
   int found = text_find(word, names);
   if (found < 0)
-    return FAIL(why, FAILURE_INPUT, "unknown %s '%s'; the nearest is '%s'", what, word, text_nearest(word, names));
+    return FAIL(why, FAILURE_INPUT, "unknown %s '%s'; the nearest is '%s'", what, word,
+                text_nearest(word, names));
   *choice = found;
   return true;
 }
@@ -93,7 +94,8 @@ bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *val
   errno = 0;
   *value = strtoll(text, &end, 10);
   if (end == text || *end || errno || *value < least || *value > most)
-    return FAIL(why, FAILURE_INPUT, "'%s' is not a whole number from %" PRId64 " to %" PRId64, text, least, most);
+    return FAIL(why, FAILURE_INPUT, "'%s' is not a whole number from %" PRId64 " to %" PRId64, text, least,
+                most);
   return true;
 }
 
@@ -111,8 +113,8 @@ bool text_to_numbers(const char *text, int capacity, double *values, int *count,
     if (end == at || (*end && !strchr(", \t", *end)) || !isfinite(value))
       return FAIL(why, FAILURE_INPUT, "'%.*s' is not a finite number", (int)strcspn(at, BLANKS), at);
     if (*count == capacity)
-      return FAIL(why, FAILURE_INPUT, "'%s' holds more than %d number%s%s", text, capacity, capacity > 1 ? "s" : "",
-                  strchr(text, ',') ? "; the decimal mark is a point" : "");
+      return FAIL(why, FAILURE_INPUT, "'%s' holds more than %d number%s%s", text, capacity,
+                  capacity > 1 ? "s" : "", strchr(text, ',') ? "; the decimal mark is a point" : "");
     values[*count] = value;
     at = skip_separator(end, ",");
   }
@@ -154,7 +156,8 @@ short_text text_of_seconds(double seconds) {
   static const struct {
     double below, length;
     const char *name;
-  } units[] = {{0.9995e-6, 1e-9, "ns"}, {0.9995e-3, 1e-6, "us"}, {0.9995, 1e-3, "ms"}, {120, 1, "s"}, {7200, 60, "min"}, {0, 3600, "h"}};
+  } units[] = {{0.9995e-6, 1e-9, "ns"}, {0.9995e-3, 1e-6, "us"}, {0.9995, 1e-3, "ms"},
+               {120, 1, "s"},           {7200, 60, "min"},       {0, 3600, "h"}};
   int unit = 0;
   while (unit + 1 < COUNT_OF(units) && seconds >= units[unit].below) unit++;
   short_text out;

@@ -8,8 +8,12 @@ static double longest_side(command_context *self, const experiment *request) {
   target first = request->place->targets[0];
   failure why;
   if (!target_resolve(&self->lab.catalog, 0, &first, &why)) return 0;
-  double cell_bytes = request->changes.real_bytes * (dimensions + 2) * (request->settings.variant == VARIANT_STAGED ? 5 + dimensions : request->changes.integrator == EULERMARK_RK3 ? 3 : 2);
-  double cells = fmin(0.8 * (double)first.info.memory, 2 * (double)first.info.largest_buffer) / (1.1 * cell_bytes);
+  double cell_bytes = request->changes.real_bytes * (dimensions + 2) *
+                      (request->settings.variant == VARIANT_STAGED    ? 5 + dimensions
+                       : request->changes.integrator == EULERMARK_RK3 ? 3
+                                                                      : 2);
+  double cells =
+      fmin(0.8 * (double)first.info.memory, 2 * (double)first.info.largest_buffer) / (1.1 * cell_bytes);
   bool is_tuned = first.kind == TARGET_SERIAL || first.kind == TARGET_OPENMP;
   if (!first.info.is_gpu) cells = fmin(cells / 2, (is_tuned ? 0x1p22 : 0x1p19) * first.info.units);
   return floor(pow(cells, 1.0 / dimensions) + 1e-6);
@@ -20,7 +24,8 @@ static bool expand_sweep(command_context *self, failure *why) {
   int originals = self->experiment_count;
   for (int i = 0; i < originals; i++) {
     experiment request = self->experiments[i];
-    double longest = longest_side(self, &request), growth = pow(4, 1.0 / request.flow->dimensions), side = fmin(pow(1024, 1.0 / request.flow->dimensions), longest);
+    double longest = longest_side(self, &request), growth = pow(4, 1.0 / request.flow->dimensions),
+           side = fmin(pow(1024, 1.0 / request.flow->dimensions), longest);
     world_merge(&longest, sizeof longest, merge_minimum);
     for (bool last = false; !last; side *= growth) {
       last = side * sqrt(growth) >= longest;
@@ -29,16 +34,20 @@ static bool expand_sweep(command_context *self, failure *why) {
       if (!command_add(self, &request, why)) return false;
     }
   }
-  memmove(self->experiments, self->experiments + originals, (self->experiment_count -= originals) * sizeof *self->experiments);
+  memmove(self->experiments, self->experiments + originals,
+          (self->experiment_count -= originals) * sizeof *self->experiments);
   return true;
 }
 
 bool command_bench(command_context *self, failure *why) {
-  static const char *const standard[] = {"bench2d", "bench3d"};
-  const options *given = &self->given;
-  int count = given->operand_count ? given->operand_count : COUNT_OF(standard);
+  options *given = &self->given;
+  if (given->operand_count == 0) {
+    given->operands[given->operand_count++] = "bench2d";
+    given->operands[given->operand_count++] = "bench3d";
+  }
+  int count = given->operand_count;
   for (int i = 0; i < count; i++)
-    if (!command_load_case(self, given->operand_count ? given->operands[i] : standard[i], why)) return false;
+    if (!command_load_case(self, given->operands[i], why)) return false;
   if (!command_choose_places(self, true, why)) return false;
   for (int i = 0; i < count; i++)
     if (!command_add_matrix(self, command_experiment(self, &self->flows[i], TRIAL_BENCH), why)) return false;

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 const flow_case *command_load_case(command_context *self, const char *name, failure *why) {
-  if (!self->flows && !(self->flows = host_allocate(MOST_OPERANDS * (int64_t)sizeof *self->flows, why))) return NULL;
+  if (!self->flows && !(self->flows = host_allocate(MOST_OPERANDS * (int64_t)sizeof *self->flows, why)))
+    return NULL;
   flow_case *flow = &self->flows[self->flow_count++];
   return world_agree(case_load(name, flow, why), why) ? flow : NULL;
 }
@@ -20,10 +21,13 @@ static void add_place(command_context *self, target first, bool named) {
 
 bool command_choose_places(command_context *self, bool all_found, failure *why) {
   const options *given = &self->given;
-  if (!(self->places = host_allocate((given->backends.count + given->port_count + TARGET_PORT) * (int64_t)sizeof *self->places, why))) return false;
+  if (!(self->places = host_allocate(
+            (given->backends.count + given->port_count + TARGET_PORT) * (int64_t)sizeof *self->places, why)))
+    return false;
   if (given->place.count > 0) self->places[self->place_count++] = given->place;
   for (int i = 0; i < given->backends.count; i++) add_place(self, given->backends.targets[i], true);
-  for (int i = 0; i < given->port_count; i++) add_place(self, (target){TARGET_PORT, -1, given->ports[i], .weight = 0}, true);
+  for (int i = 0; i < given->port_count; i++)
+    add_place(self, (target){TARGET_PORT, -1, given->ports[i], .weight = 0}, true);
   if (self->place_count > 0) return true;
 
   for (target_kind kind = TARGET_SERIAL; all_found && kind < TARGET_PORT; kind++) {
@@ -42,7 +46,8 @@ experiment command_experiment(const command_context *self, const flow_case *flow
   experiment request = {flow, self->given.changes, .settings = self->given.settings};
   const char *always = getenv("EULERMARK_PROFILE");
   request.settings.kind = kind;
-  request.settings.traced = kind == TRIAL_PROFILE || request.settings.timeline || (always && *always && strcmp(always, "0") != 0);
+  request.settings.traced =
+      kind == TRIAL_PROFILE || request.settings.timeline || (always && *always && strcmp(always, "0") != 0);
   return request;
 }
 
@@ -94,8 +99,10 @@ static void count_result(command_context *self, const experiment *request, const
   self->skipped += found->verdict == VERDICT_SKIPPED;
   self->passed += result_is_verified(found);
   self->ports_verified += result_is_verified(found);
-  /* A port may decline some cases of a suite; a backend that was named may not, and `run` has only one case. */
-  if (found->verdict == VERDICT_SKIPPED && (request->settings.kind == TRIAL_RUN || (request->place->named && first->kind != TARGET_PORT)))
+  /* A port may decline some cases of a suite; a backend that was named may not, and `run` has only one case.
+   */
+  if (found->verdict == VERDICT_SKIPPED &&
+      (request->settings.kind == TRIAL_RUN || (request->place->named && first->kind != TARGET_PORT)))
     self->named_target_absent = true;
 }
 
@@ -113,7 +120,8 @@ static bool all_ranks_agree(bool succeeded, failure *why) {
 
 static bool plan_all(command_context *self, table *layout, failure *why) {
   trial plan;
-  for (const experiment *request = self->experiments; request < self->experiments + self->experiment_count; request++) {
+  for (const experiment *request = self->experiments; request < self->experiments + self->experiment_count;
+       request++) {
     bool planned = true;
     if (takes_part(request)) {
       planned = experiment_plan(&self->lab, request, &plan, why) || why->kind != FAILURE_INPUT;
@@ -125,7 +133,8 @@ static bool plan_all(command_context *self, table *layout, failure *why) {
   return true;
 }
 
-static bool run_one(command_context *self, const experiment *request, const table *layout, result_hook *hook, failure *why) {
+static bool run_one(command_context *self, const experiment *request, const table *layout, result_hook *hook,
+                    failure *why) {
   trial plan;
   result found;
   experiment_run(&self->lab, request, &plan, &found);
@@ -135,8 +144,10 @@ static bool run_one(command_context *self, const experiment *request, const tabl
   table_row row = explain_row(&plan, &found);
   table_print(layout, &row, self->out);
   /* What goes wrong in `run` is an error, not a finding. */
-  if (request->settings.kind != TRIAL_RUN || found.verdict > VERDICT_SKIPPED) explain_details(&plan, &found, self->out);
-  else if (world()->rank == 0) fprintf(stderr, "eulermark: %s: %s\n", explain_placement(&plan).text, found.why.message);
+  if (request->settings.kind != TRIAL_RUN || found.verdict > VERDICT_SKIPPED)
+    explain_details(&plan, &found, self->out);
+  else if (world()->rank == 0)
+    fprintf(stderr, "eulermark: %s: %s\n", explain_placement(&plan).text, found.why.message);
   profile_print(&plan, &found, self->out);
   json_t *entry = record_add_result(self->record, &plan, &found);
   return !hook || hook(self, &plan, &found, entry, why);
@@ -146,11 +157,15 @@ bool command_run_experiments(command_context *self, result_hook *hook, failure *
   table layout;
   table_start(&layout, explain_headings(self->experiments[0].settings.kind));
   if (self->experiment_count > 1 && (self->given.settings.outputs.count > 0 || self->given.settings.timeline))
-    return FAIL(why, FAILURE_INPUT, "%d runs would overwrite one %s; ask for one case, backend and scheme", self->experiment_count, self->given.settings.timeline ? "--trace" : "--output");
+    return FAIL(why, FAILURE_INPUT, "%d runs would overwrite one %s; ask for one case, backend and scheme",
+                self->experiment_count, self->given.settings.timeline ? "--trace" : "--output");
   if (!plan_all(self, &layout, why)) return false;
-  for (const experiment *request = self->experiments; request < self->experiments + self->experiment_count; request++) {
-    if (request == self->experiments || request->settings.traced) table_print(&layout, &layout.heading, self->out);
-    if (!all_ranks_agree(!takes_part(request) || run_one(self, request, &layout, hook, why), why)) return false;
+  for (const experiment *request = self->experiments; request < self->experiments + self->experiment_count;
+       request++) {
+    if (request == self->experiments || request->settings.traced)
+      table_print(&layout, &layout.heading, self->out);
+    if (!all_ranks_agree(!takes_part(request) || run_one(self, request, &layout, hook, why), why))
+      return false;
   }
   return true;
 }
@@ -162,7 +177,11 @@ void command_note_check(void *context, const check_outcome *check) {
   self->passed += !check->skipped && passed;
   self->failed += !check->skipped && !passed;
   record_add_check(self->record, check);
-  fprintf(self->out, "%-7s  %-46s  %s\n", check->skipped ? "skipped" : passed ? "passed" : "FAILED", check->name, check->detail);
+  fprintf(self->out, "%-7s  %-46s  %s\n",
+          check->skipped ? "skipped"
+          : passed       ? "passed"
+                         : "FAILED",
+          check->name, check->detail);
   fflush(self->out);
 }
 

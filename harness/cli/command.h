@@ -22,12 +22,14 @@ typedef struct {
 
 /* Each returns false only for what ends the command. A failed check is counted, and the command goes on. */
 typedef bool command_function(command_context *self, failure *why);
-command_function command_devices, command_cases, command_run, command_verify, command_bench, command_profile, command_scale, command_compare;
+command_function command_devices, command_cases, command_run, command_verify, command_bench, command_profile,
+    command_scale, command_compare;
 
 /* The case lasts as long as the command. */
 const flow_case *command_load_case(command_context *self, const char *name, failure *why);
 
-/* Fills `places` from --backend, --port and --place; with none of them, the best backend or all that are found. */
+/* Fills `places` from --backend, --port and --place; with none of them, the best backend or all that are
+ * found. */
 bool command_choose_places(command_context *self, bool all_found, failure *why);
 
 experiment command_experiment(const command_context *self, const flow_case *flow, trial_kind kind);
@@ -37,10 +39,11 @@ bool command_add(command_context *self, const experiment *request, failure *why)
 bool command_add_matrix(command_context *self, experiment base, failure *why);
 
 /* Called with each result, after it is printed and recorded. */
-typedef bool result_hook(command_context *self, const trial *plan, const result *found, json_t *entry, failure *why);
+typedef bool result_hook(command_context *self, const trial *plan, const result *found, json_t *entry,
+                         failure *why);
 
 /* Plans every experiment, so that bad input stops the command before any long work; then runs them. */
 bool command_run_experiments(command_context *self, result_hook *hook, failure *why);
 
-void command_note_check(void *self, const check_outcome *check);
+void command_note_check(void *context, const check_outcome *check);
 void command_release(command_context *self);

@@ -4,8 +4,9 @@
 #include "harness/input/record_file.h"
 
 /* All that decides a result, and what it ran on. */
-static const char *const KEY[] = {"case", "case_hash", "seed", "scheme_version", "backend", "port", "precision", "math", "variant",
-                                  "limiter", "integrator", "grid", "parts", "ranks", "memory", "architecture"};
+static const char *const KEY[] = {"case",      "case_hash", "seed",    "scheme_version", "backend",    "port",
+                                  "precision", "math",      "variant", "limiter",        "integrator", "grid",
+                                  "parts",     "ranks",     "memory",  "architecture"};
 
 static bool same_member(const json_t *a, const json_t *b, const char *name) {
   const json_t *x = json_object_get(a, name), *y = json_object_get(b, name);
@@ -22,30 +23,39 @@ static bool same_key(const json_t *a, const json_t *b, bool any_backend) {
 static const json_t *take_match(const json_t *old, json_t *candidates, bool any_backend) {
   size_t index;
   const json_t *candidate;
-  json_array_foreach(candidates, index, candidate) if (same_key(old, candidate, any_backend)) {
-    json_array_remove(candidates, index);
-    return candidate;
-  }
+  json_array_foreach (candidates, index, candidate)
+    if (same_key(old, candidate, any_backend)) {
+      json_array_remove(candidates, index);
+      return candidate;
+    }
   return NULL;
 }
 
-static bool has_verdict(const json_t *entry, const char *verdict) { return strcmp(json_text_at(entry, "verdict"), verdict) == 0; }
-static bool is_verified(const json_t *entry) { return has_verdict(entry, "bitwise") || has_verdict(entry, "tolerance"); }
+static bool has_verdict(const json_t *entry, const char *verdict) {
+  return strcmp(json_text_at(entry, "verdict"), verdict) == 0;
+}
+static bool is_verified(const json_t *entry) {
+  return has_verdict(entry, "bitwise") || has_verdict(entry, "tolerance");
+}
 
 /* An interval that does not hold the speed says nothing of it. */
 static estimate speed_of(const json_t *entry) {
   const json_t *timing = json_object_get(entry, "timing"), *interval = json_object_get(timing, "interval");
   double speed = is_verified(entry) ? json_number_at(entry, "cell_steps_per_second") : NAN;
-  double low = json_number_value(json_array_get(interval, 0)), high = json_number_value(json_array_get(interval, 1));
-  return low > 0 && low <= speed && speed <= high ? (estimate){speed, low, high} : (estimate){speed, speed, speed};
+  double low = json_number_value(json_array_get(interval, 0)),
+         high = json_number_value(json_array_get(interval, 1));
+  return low > 0 && low <= speed && speed <= high ? (estimate){speed, low, high}
+                                                  : (estimate){speed, speed, speed};
 }
 
 static const char *new_spill(const json_t *old, const json_t *new) {
   size_t i, j;
   const json_t *before, *after;
-  json_array_foreach(json_object_get(new, "kernels"), i, after)
-    json_array_foreach(json_object_get(old, "kernels"), j, before)
-      if (same_member(before, after, "name") && json_number_at(after, "spill_bytes") > json_number_at(before, "spill_bytes")) return json_text_at(after, "name");
+  json_array_foreach (json_object_get(new, "kernels"), i, after)
+    json_array_foreach (json_object_get(old, "kernels"), j, before)
+      if (same_member(before, after, "name") &&
+          json_number_at(after, "spill_bytes") > json_number_at(before, "spill_bytes"))
+        return json_text_at(after, "name");
   return NULL;
 }
 
@@ -55,12 +65,16 @@ static double threshold_for(const command_context *self, const json_t *entry) {
   return json_is_true(json_object_get(json_object_get(entry, "placement"), "gpu")) ? 0.03 : 0.3;
 }
 
-static const char *judge(const command_context *self, const json_t *old, const json_t *new, bool same_machine, check_outcome *check) {
+static const char *judge(const command_context *self, const json_t *old, const json_t *new, bool same_machine,
+                         check_outcome *check) {
   if (!new) return "it is missing from the new record";
-  if (has_verdict(new, "failed") || has_verdict(new, "skipped")) return json_text_at(new, "reason")[0] ? json_text_at(new, "reason") : "it did not pass";
+  if (has_verdict(new, "failed") || has_verdict(new, "skipped"))
+    return json_text_at(new, "reason")[0] ? json_text_at(new, "reason") : "it did not pass";
   if (is_verified(old) && !is_verified(new)) return "it is no longer checked";
-  bool has_fixed_bits = !has_verdict(old, "tolerance") && !has_verdict(new, "tolerance") && strcmp(json_text_at(old, "math"), "fast") != 0;
-  if (has_fixed_bits && *json_text_at(old, "digest") && !same_member(old, new, "digest")) return "its digest has changed";
+  bool has_fixed_bits = !has_verdict(old, "tolerance") && !has_verdict(new, "tolerance") &&
+                        strcmp(json_text_at(old, "math"), "fast") != 0;
+  if (has_fixed_bits && *json_text_at(old, "digest") && !same_member(old, new, "digest"))
+    return "its digest has changed";
   const char *spilled = same_machine ? new_spill(old, new) : NULL;
   if (spilled) TEXT_FORMAT(check->detail, "kernel %s", spilled);
   if (spilled) return "a new spill";
@@ -69,11 +83,16 @@ static const char *judge(const command_context *self, const json_t *old, const j
   if (isnan(before.median)) return NULL;
   if (isnan(after.median)) return "it has no speed any more";
   double ratio = after.median / before.median, threshold = threshold_for(self, old);
-  TEXT_FORMAT(check->detail, "x%.3f (%.3f to %.3f): %.4g to %.4g M cell-steps/s", ratio, after.low / before.high, after.high / before.low, before.median / 1e6, after.median / 1e6);
-  json_array_append_new(json_object_get(self->record, "ratios"), json_pack("{so so s[oo]}", "name", json_text(check->name), "ratio", json_number_or_null(ratio), "interval",
-                        json_number_or_null(after.low / before.high), json_number_or_null(after.high / before.low)));
+  TEXT_FORMAT(check->detail, "x%.3f (%.3f to %.3f): %.4g to %.4g M cell-steps/s", ratio,
+              after.low / before.high, after.high / before.low, before.median / 1e6, after.median / 1e6);
+  json_array_append_new(json_object_get(self->record, "ratios"),
+                        json_pack("{so so s[oo]}", "name", json_text(check->name), "ratio",
+                                  json_number_or_null(ratio), "interval",
+                                  json_number_or_null(after.low / before.high),
+                                  json_number_or_null(after.high / before.low)));
   /* Noise only ever slows a run, so the fast ends of the intervals must have moved too. */
-  bool slower = ratio < 1 - threshold && after.high < before.high * (1 - threshold) && after.high < before.median;
+  bool slower =
+      ratio < 1 - threshold && after.high < before.high * (1 - threshold) && after.high < before.median;
   return same_machine && slower ? "slower" : NULL;
 }
 
@@ -87,23 +106,27 @@ static void compare_records(command_context *self, const json_t *old, const json
   const json_t *entry;
   size_t index;
   bool same_host = is_same_machine(old, new);
-  if (!same_host) fputs("The records are of different machines: speeds are compared, and not judged.\n", self->out);
+  if (!same_host)
+    fputs("The records are of different machines: speeds are compared, and not judged.\n", self->out);
   json_object_set_new(self->record, "ratios", json_array());
-  json_array_foreach(json_object_get(old, "results"), index, entry) {
+  json_array_foreach (json_object_get(old, "results"), index, entry) {
     if (has_verdict(entry, "skipped")) continue;
     const json_t *match = take_match(entry, candidates, false);
     if (!match && !same_host) match = take_match(entry, candidates, true);
     check_outcome check = {0};
     TEXT_FORMAT(check.name, "%s", record_label(entry).text);
     const char *fault = judge(self, entry, match, same_host && same_member(entry, match, "device"), &check);
-    if (match && !same_member(entry, match, "device")) TEXT_APPEND(check.detail, ", on %s against %s", json_text_at(match, "device"), json_text_at(entry, "device"));
+    if (match && !same_member(entry, match, "device"))
+      TEXT_APPEND(check.detail, ", on %s against %s", json_text_at(match, "device"),
+                  json_text_at(entry, "device"));
     if (fault) TEXT_APPEND(check.detail, "%s%s", *check.detail ? ": " : "", fault);
     check.value = fault != NULL;
     command_note_check(self, &check);
     self->ports_verified++;
   }
-  json_array_foreach(candidates, index, entry) {
-    check_outcome check = {.detail = "it is only in the new record", .value = 1, .skipped = !has_verdict(entry, "failed")};
+  json_array_foreach (candidates, index, entry) {
+    check_outcome check = {
+        .detail = "it is only in the new record", .value = 1, .skipped = !has_verdict(entry, "failed")};
     TEXT_FORMAT(check.name, "%s", record_label(entry).text);
     command_note_check(self, &check);
   }
@@ -111,7 +134,8 @@ static void compare_records(command_context *self, const json_t *old, const json
 }
 
 bool command_compare(command_context *self, failure *why) {
-  json_t *old = record_read(self->given.operands[0], why), *new = old ? record_read(self->given.operands[1], why) : NULL;
+  json_t *old = record_read(self->given.operands[0], why),
+         *new = old ? record_read(self->given.operands[1], why) : NULL;
   if (new) compare_records(self, old, new);
   json_decref(old);
   json_decref(new);

@@ -11,9 +11,14 @@ static const struct {
   command_function *run;
   int fewest_operands, most_operands;
   bool must_check;
-} COMMANDS[COMMAND_NONE] = {{command_devices, 0, 0, false},           {command_cases, 0, 1, false},
-                            {command_run, 1, 1, false},               {command_verify, 0, MOST_OPERANDS, true},
-                            {command_bench, 0, MOST_OPERANDS, true}, {command_profile, 1, 1, true}, {command_scale, 1, 1, true}, {command_compare, 2, 2, true}};
+} COMMANDS[COMMAND_NONE] = {{command_devices, 0, 0, false},
+                            {command_cases, 0, 1, false},
+                            {command_run, 1, 1, false},
+                            {command_verify, 0, MOST_OPERANDS, true},
+                            {command_bench, 0, MOST_OPERANDS, true},
+                            {command_profile, 1, 1, true},
+                            {command_scale, 1, 1, true},
+                            {command_compare, 2, 2, true}};
 
 static bool is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
 
@@ -22,7 +27,7 @@ static bool check_paths(const options *given, failure *why) {
   for (int i = 0; i < COUNT_OF(files); i++)
     if (files[i] && !is_standard_output(files[i]) && !safe_file_check(files[i], why)) return false;
   const output_request *fields[] = {&given->settings.outputs, &given->settings.differences};
-  for (int kind = 0; kind < COUNT_OF(fields); kind++)
+  for (int kind = 0; kind < 2; kind++)
     for (int i = 0; i < fields[kind]->count; i++)
       if (!field_file_check(fields[kind]->paths[i], kind == 0, why)) return false;
   return true;
@@ -31,17 +36,21 @@ static bool check_paths(const options *given, failure *why) {
 static bool check_operands(const options *given, failure *why) {
   const char *name = COMMAND_NAMES[given->command];
   if (given->operand_count < COMMANDS[given->command].fewest_operands)
-    return FAIL(why, FAILURE_INPUT, "'%s' needs %s; see eulermark %s --help", name, given->command == COMMAND_COMPARE ? "two records" : "a case", name);
+    return FAIL(why, FAILURE_INPUT, "'%s' needs %s; see eulermark %s --help", name,
+                given->command == COMMAND_COMPARE ? "two records" : "a case", name);
   int most = COMMANDS[given->command].most_operands;
-  return given->operand_count <= most || FAIL(why, FAILURE_INPUT, "'%s' does not expect '%s'", name, given->operands[most]);
+  return given->operand_count <= most ||
+         FAIL(why, FAILURE_INPUT, "'%s' does not expect '%s'", name, given->operands[most]);
 }
 
-/* Only the first rank speaks. A record on standard output has it alone: whatever else is printed, by a port too,
- * goes to standard error. */
+/* Only the first rank speaks. A record on standard output has it alone: whatever else is printed, by a port
+ * too, goes to standard error. */
 static FILE *divide_streams(command_context *self) {
   const options *given = &self->given;
   self->out = world()->rank == 0 ? stdout : fopen("/dev/null", "w");
-  if (!is_standard_output(given->json) && !is_standard_output(given->junit) && !is_standard_output(given->benchmark_json)) return stdout;
+  if (!is_standard_output(given->json) && !is_standard_output(given->junit) &&
+      !is_standard_output(given->benchmark_json))
+    return stdout;
   FILE *for_record = fdopen(dup(STDOUT_FILENO), "w");
   dup2(STDERR_FILENO, STDOUT_FILENO);
   return for_record;
@@ -70,11 +79,15 @@ static bool run_command(command_context *self, failure *why) {
 
   bool must_check = COMMANDS[given->command].must_check && !self->checks_nothing;
   if (must_check && self->ports_verified == 0 && self->failed == 0)
-    command_note_check(self, &(check_outcome){"at least one result is checked", "no check ran", 0, 1, .is_least = true});
-  if (must_check) fprintf(self->out, "\n%d passed, %d failed, %d skipped\n", self->passed, self->failed, self->skipped);
+    command_note_check(
+        self, &(check_outcome){"at least one result is checked", "no check ran", 0, 1, .is_least = true});
+  if (must_check)
+    fprintf(self->out, "\n%d passed, %d failed, %d skipped\n", self->passed, self->failed, self->skipped);
   fflush(self->out);
   if (!world_agree(!is_first || write_records(self, standard_output, why), why)) return false;
-  why->kind = self->failed > 0 ? FAILURE_CHECK : self->named_target_absent ? FAILURE_UNAVAILABLE : FAILURE_NONE;
+  why->kind = self->failed > 0            ? FAILURE_CHECK
+              : self->named_target_absent ? FAILURE_UNAVAILABLE
+                                          : FAILURE_NONE;
   return true;
 }
 
@@ -86,7 +99,8 @@ int main(int argc, char **argv) {
   safe_file_catch_signals();
   bool parsed = options_parse(argv + (argc > 0), &self.given, &why), is_first = world_launcher_rank() == 0;
   if (parsed && (self.given.wants_version || self.given.wants_help)) {
-    if (is_first && self.given.wants_version) printf("eulermark %s (commit %s; %s)\n", EULERMARK_VERSION, build_commit, build_compiler);
+    if (is_first && self.given.wants_version)
+      printf("eulermark %s (commit %s; %s)\n", EULERMARK_VERSION, build_commit, build_compiler);
     if (is_first && self.given.wants_help) print_help(self.given.command, stdout);
     return 0;
   }
@@ -94,7 +108,8 @@ int main(int argc, char **argv) {
   failure starting;
   bool started = world_start(self.given.parts > 1 || self.given.place.count > 1, &starting);
   if (parsed && !started) why = starting;
-  if (!(parsed && started && run_command(&self, &why)) && is_first) fprintf(stderr, "eulermark: %s\n", why.message);
+  if (!(parsed && started && run_command(&self, &why)) && is_first)
+    fprintf(stderr, "eulermark: %s\n", why.message);
   if (started) world_merge(&why.kind, sizeof why.kind, merge_first);
   command_release(&self);
   world_stop();

@@ -5,7 +5,8 @@
 
 #include <sys/stat.h>
 
-const char *const COMMAND_NAMES[] = {"devices", "cases", "run", "verify", "bench", "profile", "scale", "compare", NULL};
+const char *const COMMAND_NAMES[] = {"devices", "cases", "run",     "verify", "bench",
+                                     "profile", "scale", "compare", NULL};
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -29,9 +30,11 @@ static bool take_choices(const char *list, const char *const *names, choices *ch
 
 static bool take_targets(const char *list, bool weighted, placement *place, failure *why) {
   for (short_text item; next_item(&list, &item);) {
-    if (place->count == MOST_LOCAL_PARTS) return FAIL(why, FAILURE_INPUT, "the list may hold at most %d entries", MOST_LOCAL_PARTS);
+    if (place->count == MOST_LOCAL_PARTS)
+      return FAIL(why, FAILURE_INPUT, "the list may hold at most %d entries", MOST_LOCAL_PARTS);
     if (!target_parse(item.text, weighted, &place->targets[place->count++], why)) return false;
-    if ((place->targets[place->count - 1].weight > 0) != (place->targets[0].weight > 0)) return FAIL(why, FAILURE_INPUT, "give a weight to every part, or to none");
+    if ((place->targets[place->count - 1].weight > 0) != (place->targets[0].weight > 0))
+      return FAIL(why, FAILURE_INPUT, "give a weight to every part, or to none");
   }
   place->named = true;
   return true;
@@ -56,7 +59,8 @@ static bool take_shape(const char *text, int most, int counts[3], failure *why) 
 }
 
 static bool take_amount(const char *text, double *amount, failure *why) {
-  return text_to_number(text, amount, why) && (*amount >= 0 || FAIL(why, FAILURE_INPUT, "it cannot be negative"));
+  return text_to_number(text, amount, why) &&
+         (*amount >= 0 || FAIL(why, FAILURE_INPUT, "it cannot be negative"));
 }
 
 static bool take_path(const char *path, const char **paths, int *count, int most, failure *why) {
@@ -69,53 +73,95 @@ static bool take_path(const char *path, const char **paths, int *count, int most
 #define KEEP(member, kept) ((member) = (kept), true)
 
 enum {
-  IN_RUN = 1 << COMMAND_RUN, IN_VERIFY = 1 << COMMAND_VERIFY, IN_BENCH = 1 << COMMAND_BENCH, IN_PROFILE = 1 << COMMAND_PROFILE,
-  IN_SCALE = 1 << COMMAND_SCALE, IN_COMPARE = 1 << COMMAND_COMPARE, TIMING = IN_BENCH | IN_PROFILE | IN_SCALE,
-  SOLVING = IN_RUN | IN_VERIFY | TIMING, EVERY = (1 << COMMAND_NONE) - 1
+  IN_RUN = 1 << COMMAND_RUN,
+  IN_VERIFY = 1 << COMMAND_VERIFY,
+  IN_BENCH = 1 << COMMAND_BENCH,
+  IN_PROFILE = 1 << COMMAND_PROFILE,
+  IN_SCALE = 1 << COMMAND_SCALE,
+  IN_COMPARE = 1 << COMMAND_COMPARE,
+  TIMING = IN_BENCH | IN_PROFILE | IN_SCALE,
+  SOLVING = IN_RUN | IN_VERIFY | TIMING,
+  EVERY = (1 << COMMAND_NONE) - 1
 };
 
 /* identifier, name, value (empty for a switch), commands, help, and how `value` is taken into `o` */
-#define OPTIONS(X) \
-  X(BACKEND, "backend", "LIST", SOLVING, "reference, serial, openmp, opencl, cuda, hip, each with an optional :DEVICE", take_targets(value, false, &o->backends, why)) \
-  X(PORT, "port", "FILE.so", SOLVING, "your own port", take_path(value, o->ports, &o->port_count, MOST_CHOICES, why)) \
-  X(PARTS, "parts", "N", SOLVING, "parts in each rank, dealt out over the backend's devices", take_count(value, MOST_LOCAL_PARTS, &o->parts, why)) \
-  X(PLACE, "place", "LIST", SOLVING & ~IN_SCALE, "one run with a part on each BACKEND[:DEVICE][@WEIGHT]", take_targets(value, true, &o->place, why)) \
-  X(SPLIT, "split", "PX[xPY[xPZ]]", SOLVING & ~IN_SCALE, "parts along each axis (default: the least surface)", take_shape(value, 1 << 20, o->settings.split, why)) \
-  X(HALOS, "halos", "ROUTE", SOLVING, "auto, host, device: whether GPU halos pass through the host", CHOOSE(NAMES("auto", "host", "device"), o->settings.halos)) \
-  X(PRECISION, "precision", "LIST", SOLVING, "fp64, fp32", take_choices(value, NAMES("fp64", "fp32"), &o->precisions, why)) \
-  X(MATH, "math", "LIST", SOLVING, "strict, fast", take_choices(value, NAMES("strict", "fast"), &o->maths, why)) \
-  X(VARIANT, "variant", "LIST", SOLVING, "fused, staged", take_choices(value, VARIANT_NAMES, &o->variants, why)) \
-  X(LIMITER, "limiter", "LIST", SOLVING, "minmod, vanleer, mc, first-order (default: the case's)", take_choices(value, LIMITER_NAMES, &o->limiters, why)) \
-  X(INTEGRATOR, "integrator", "LIST", SOLVING, "rk2, euler, rk3 (default: the case's)", take_choices(value, INTEGRATOR_NAMES, &o->integrators, why)) \
-  X(CELLS, "cells", "NX[xNY[xNZ]]", SOLVING, "the grid; one number serves every axis", text_to_extents(value, o->changes.cells, &o->changes.cell_counts, why)) \
-  X(END, "end", "T", SOLVING, "stop at time T", take_amount(value, &o->changes.end, why)) \
-  X(STEPS, "steps", "N", SOLVING, "stop after exactly N steps", text_to_integer(value, 0, INT64_MAX / 8, &o->changes.steps, why)) \
-  X(SEED, "seed", "N", SOLVING, "of a case's noise", text_to_integer(value, 0, INT64_MAX, &o->changes.seed, why)) \
-  X(THREADS, "threads", "N", SOLVING, "for each openmp part", take_count(value, 4096, &o->settings.options.threads, why)) \
-  X(ISA, "isa", "LEVEL", SOLVING, "base, v3, v4: the highest x86-64 level to use", CHOOSE(ISA_NAMES, o->settings.options.isa)) \
-  X(GROUP, "group", "W[xH[xDEPTH]]", SOLVING, "a GPU group or a CPU tile of the fused kernel, and the layers it marches", take_shape(value, 1 << 16, o->settings.group, why)) \
-  X(MEMORY, "memory", "KIND", SOLVING, "device, managed, prefetch: where CUDA and HIP keep the arrays", CHOOSE(MEMORY_NAMES, o->settings.arrays)) \
-  X(OUTPUT, "output", "FILE", IN_RUN, ".csv, .vti, .pvti, .vtu or .png; may be repeated", take_path(value, o->settings.outputs.paths, &o->settings.outputs.count, MOST_OUTPUTS, why)) \
-  X(EVERY_STEPS, "every", "N", IN_RUN, "write a numbered frame every N steps", text_to_integer(value, 1, INT64_MAX / 8, &o->settings.outputs.every, why)) \
-  X(FULL, "full", "", IN_VERIFY, "every precision, variant, limiter and integrator", KEEP(o->full, true)) \
-  X(SELF_TEST, "self-test", "", IN_VERIFY, "plant faults, and show that each is caught", KEEP(o->self_test, true)) \
-  X(CHECK, "check", "METHOD", IN_VERIFY | TIMING, "auto, reference, tiling, relay, cones, lockstep, none", CHOOSE(CHECK_NAMES, o->settings.check)) \
-  X(DIFFERENCE, "difference", "FILE", IN_VERIFY | IN_BENCH, "write a mismatch as .png, .vti or .csv; may be repeated", take_path(value, o->settings.differences.paths, &o->settings.differences.count, MOST_OUTPUTS, why)) \
-  X(REPEATS, "repeats", "N", TIMING, "timed repeats (default: until the interval is within 1%)", take_count(value, MOST_SAMPLES, &o->settings.repeats, why)) \
-  X(BUDGET, "budget", "SECONDS", TIMING, "stop repeating after this long (default 2)", take_amount(value, &o->settings.budget, why)) \
-  X(SWEEP, "sweep", "", IN_BENCH, "every size, from launch-bound up to a full device or to --cells", KEEP(o->sweep, true)) \
-  X(ARCH, "arch", "NAME", IN_PROFILE, "only compile, for sm_90, gfx90a or the like; it needs no GPU", KEEP(o->architecture, value)) \
-  X(THRESHOLD, "threshold", "PERCENT", IN_COMPARE, "the slowdown that fails (default: 3 on a GPU, 30 on a CPU)", take_amount(value, &o->threshold, why)) \
-  X(TRACE, "trace", "FILE", SOLVING & ~IN_SCALE, "write a timeline that Perfetto opens", KEEP(o->settings.timeline, value)) \
-  X(BENCHMARK_JSON, "benchmark-json", "FILE", IN_BENCH, "write the timings in Google Benchmark's format", KEEP(o->benchmark_json, value)) \
-  X(TIMEOUT, "timeout", "SECONDS", SOLVING, "the limit for each result (default: from its size)", take_amount(value, &o->settings.timeout, why)) \
-  X(JSON, "json", "FILE", EVERY, "write the record; - is standard output", KEEP(o->json, value)) \
+#define OPTIONS(X)                                                                                           \
+  X(BACKEND, "backend", "LIST", SOLVING,                                                                     \
+    "reference, serial, openmp, opencl, cuda, hip, each with an optional :DEVICE",                           \
+    take_targets(value, false, &o->backends, why))                                                           \
+  X(PORT, "port", "FILE.so", SOLVING, "your own port",                                                       \
+    take_path(value, o->ports, &o->port_count, MOST_CHOICES, why))                                           \
+  X(PARTS, "parts", "N", SOLVING, "parts in each rank, dealt out over the backend's devices",                \
+    take_count(value, MOST_LOCAL_PARTS, &o->parts, why))                                                     \
+  X(PLACE, "place", "LIST", SOLVING & ~IN_SCALE, "one run with a part on each BACKEND[:DEVICE][@WEIGHT]",    \
+    take_targets(value, true, &o->place, why))                                                               \
+  X(SPLIT, "split", "PX[xPY[xPZ]]", SOLVING & ~IN_SCALE,                                                     \
+    "parts along each axis (default: the least surface)",                                                    \
+    take_shape(value, 1 << 20, o->settings.split, why))                                                      \
+  X(HALOS, "halos", "ROUTE", SOLVING, "auto, host, device: whether GPU halos pass through the host",         \
+    CHOOSE(NAMES("auto", "host", "device"), o->settings.halos))                                              \
+  X(PRECISION, "precision", "LIST", SOLVING, "fp64, fp32",                                                   \
+    take_choices(value, NAMES("fp64", "fp32"), &o->precisions, why))                                         \
+  X(MATH, "math", "LIST", SOLVING, "strict, fast",                                                           \
+    take_choices(value, NAMES("strict", "fast"), &o->maths, why))                                            \
+  X(VARIANT, "variant", "LIST", SOLVING, "fused, staged",                                                    \
+    take_choices(value, VARIANT_NAMES, &o->variants, why))                                                   \
+  X(LIMITER, "limiter", "LIST", SOLVING, "minmod, vanleer, mc, first-order (default: the case's)",           \
+    take_choices(value, LIMITER_NAMES, &o->limiters, why))                                                   \
+  X(INTEGRATOR, "integrator", "LIST", SOLVING, "rk2, euler, rk3 (default: the case's)",                      \
+    take_choices(value, INTEGRATOR_NAMES, &o->integrators, why))                                             \
+  X(CELLS, "cells", "NX[xNY[xNZ]]", SOLVING, "the grid; one number serves every axis",                       \
+    text_to_extents(value, o->changes.cells, &o->changes.cell_counts, why))                                  \
+  X(END, "end", "T", SOLVING, "stop at time T", take_amount(value, &o->changes.end, why))                    \
+  X(STEPS, "steps", "N", SOLVING, "stop after exactly N steps",                                              \
+    text_to_integer(value, 0, INT64_MAX / 8, &o->changes.steps, why))                                        \
+  X(SEED, "seed", "N", SOLVING, "of a case's noise",                                                         \
+    text_to_integer(value, 0, INT64_MAX, &o->changes.seed, why))                                             \
+  X(THREADS, "threads", "N", SOLVING, "for each openmp part",                                                \
+    take_count(value, 4096, &o->settings.options.threads, why))                                              \
+  X(ISA, "isa", "LEVEL", SOLVING, "base, v3, v4: the highest x86-64 level to use",                           \
+    CHOOSE(ISA_NAMES, o->settings.options.isa))                                                              \
+  X(GROUP, "group", "W[xH[xDEPTH]]", SOLVING,                                                                \
+    "a GPU group or a CPU tile of the fused kernel, and the layers it marches",                              \
+    take_shape(value, 1 << 16, o->settings.group, why))                                                      \
+  X(MEMORY, "memory", "KIND", SOLVING, "device, managed, prefetch: where CUDA and HIP keep the arrays",      \
+    CHOOSE(MEMORY_NAMES, o->settings.arrays))                                                                \
+  X(OUTPUT, "output", "FILE", IN_RUN, ".csv, .vti, .pvti, .vtu or .png; may be repeated",                    \
+    take_path(value, o->settings.outputs.paths, &o->settings.outputs.count, MOST_OUTPUTS, why))              \
+  X(EVERY_STEPS, "every", "N", IN_RUN, "write a numbered frame every N steps",                               \
+    text_to_integer(value, 1, INT64_MAX / 8, &o->settings.outputs.every, why))                               \
+  X(FULL, "full", "", IN_VERIFY, "every precision, variant, limiter and integrator", KEEP(o->full, true))    \
+  X(SELF_TEST, "self-test", "", IN_VERIFY, "plant faults, and show that each is caught",                     \
+    KEEP(o->self_test, true))                                                                                \
+  X(CHECK, "check", "METHOD", IN_VERIFY | TIMING, "auto, reference, tiling, relay, cones, lockstep, none",   \
+    CHOOSE(CHECK_NAMES, o->settings.check))                                                                  \
+  X(DIFFERENCE, "difference", "FILE", IN_VERIFY | IN_BENCH,                                                  \
+    "write a mismatch as .png, .vti or .csv; may be repeated",                                               \
+    take_path(value, o->settings.differences.paths, &o->settings.differences.count, MOST_OUTPUTS, why))      \
+  X(REPEATS, "repeats", "N", TIMING, "timed repeats (default: until the interval is within 1%)",             \
+    take_count(value, MOST_SAMPLES, &o->settings.repeats, why))                                              \
+  X(BUDGET, "budget", "SECONDS", TIMING, "stop repeating after this long (default 2)",                       \
+    take_amount(value, &o->settings.budget, why))                                                            \
+  X(SWEEP, "sweep", "", IN_BENCH, "every size, from launch-bound up to a full device or to --cells",         \
+    KEEP(o->sweep, true))                                                                                    \
+  X(ARCH, "arch", "NAME", IN_PROFILE, "only compile, for sm_90, gfx90a or the like; it needs no GPU",        \
+    KEEP(o->architecture, value))                                                                            \
+  X(THRESHOLD, "threshold", "PERCENT", IN_COMPARE,                                                           \
+    "the slowdown that fails (default: 3 on a GPU, 30 on a CPU)", take_amount(value, &o->threshold, why))    \
+  X(TRACE, "trace", "FILE", SOLVING & ~IN_SCALE, "write a timeline that Perfetto opens",                     \
+    KEEP(o->settings.timeline, value))                                                                       \
+  X(BENCHMARK_JSON, "benchmark-json", "FILE", IN_BENCH, "write the timings in Google Benchmark's format",    \
+    KEEP(o->benchmark_json, value))                                                                          \
+  X(TIMEOUT, "timeout", "SECONDS", SOLVING, "the limit for each result (default: from its size)",            \
+    take_amount(value, &o->settings.timeout, why))                                                           \
+  X(JSON, "json", "FILE", EVERY, "write the record; - is standard output", KEEP(o->json, value))             \
   X(JUNIT, "junit", "FILE", SOLVING | IN_COMPARE, "write JUnit XML", KEEP(o->junit, value))
 
 #define AS_IDENTIFIER(identifier, ...) OPTION_##identifier,
 #define AS_NAME(identifier, name, ...) name,
 #define AS_FORM(identifier, name, value, commands, help, take) {value, commands, help},
-#define AS_CASE(identifier, name, value, commands, help, take) case OPTION_##identifier: return take;
+#define AS_CASE(identifier, name, value, commands, help, take)                                               \
+  case OPTION_##identifier: return take;
 
 enum { OPTIONS(AS_IDENTIFIER) };
 static const char *const OPTION_NAMES[] = {OPTIONS(AS_NAME) NULL};
@@ -146,20 +192,29 @@ static bool parse_option(char ***at, options *parsed, failure *why) {
   short_text name;
   TEXT_FORMAT(name.text, "%.*s", (int)strcspn(word, "="), word);
   int option = text_find(name.text, OPTION_NAMES);
-  if (strcmp(name.text, "--mesh") == 0) return FAIL(why, FAILURE_INPUT, "--mesh: this version has no unstructured solver");
-  if (option < 0) return FAIL(why, FAILURE_INPUT, "unknown option '%s'; the nearest is '--%s'", name.text, text_nearest(name.text, OPTION_NAMES));
-  if (parsed->command == COMMAND_NONE) return FAIL(why, FAILURE_INPUT, "the command comes before %s; see eulermark --help", name.text);
-  if (!(FORMS[option].commands >> parsed->command & 1)) return FAIL(why, FAILURE_INPUT, "%s is not an option of '%s'", name.text, COMMAND_NAMES[parsed->command]);
+  if (strcmp(name.text, "--mesh") == 0)
+    return FAIL(why, FAILURE_INPUT, "--mesh: this version has no unstructured solver");
+  if (option < 0)
+    return FAIL(why, FAILURE_INPUT, "unknown option '%s'; the nearest is '--%s'", name.text,
+                text_nearest(name.text, OPTION_NAMES));
+  if (parsed->command == COMMAND_NONE)
+    return FAIL(why, FAILURE_INPUT, "the command comes before %s; see eulermark --help", name.text);
+  if (!(FORMS[option].commands >> parsed->command & 1))
+    return FAIL(why, FAILURE_INPUT, "%s is not an option of '%s'", name.text, COMMAND_NAMES[parsed->command]);
   if (value && !*FORMS[option].value) return FAIL(why, FAILURE_INPUT, "%s takes no value", name.text);
-  if (value) value++;
-  else if (*FORMS[option].value) value = *++*at;
-  if (*FORMS[option].value && (!value || !*value || strncmp(value, "--", 2) == 0)) return FAIL(why, FAILURE_INPUT, "%s needs a value: %s", name.text, FORMS[option].value);
+  if (value)
+    value++;
+  else if (*FORMS[option].value)
+    value = *++*at;
+  if (*FORMS[option].value && (!value || !*value || strncmp(value, "--", 2) == 0))
+    return FAIL(why, FAILURE_INPUT, "%s needs a value: %s", name.text, FORMS[option].value);
   return take_option(option, value ? value : "", parsed, why) || FAIL_WITHIN(why, "%s", name.text);
 }
 
 static bool is_same_file(const char *a, const char *b) {
   struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 /* A case file or an old record must not be lost under an output either. */
@@ -181,13 +236,16 @@ static bool check_together(const options *o, failure *why) {
     const char *message;
   } rules[] = {
       {o->changes.end >= 0 && o->changes.steps >= 0, "give --end or --steps, not both"},
-      {o->place.count && (o->backends.count || o->port_count), "--place names the backends itself; leave out --backend and --port"},
+      {o->place.count && (o->backends.count || o->port_count),
+       "--place names the backends itself; leave out --backend and --port"},
       {o->place.count && o->parts && o->parts != o->place.count, "--parts must match the length of --place"},
       {o->settings.outputs.every && !o->settings.outputs.count, "--every needs --output"},
       {names_a_file_twice(o), "an output has the name of another output, or of an input"},
-      {o->architecture && (o->place.count || o->port_count || o->parts), "--arch takes no port, placement or parts"},
+      {o->architecture && (o->place.count || o->port_count || o->parts),
+       "--arch takes no port, placement or parts"},
       {o->settings.timeline && strcmp(o->settings.timeline, "-") == 0, "--trace needs a file"},
-      {o->self_test && (o->operand_count || o->full || o->port_count || o->place.count), "--self-test takes no case, port, placement or --full"},
+      {o->self_test && (o->operand_count || o->full || o->port_count || o->place.count),
+       "--self-test takes no case, port, placement or --full"},
   };
   for (int i = 0; i < COUNT_OF(rules); i++)
     if (rules[i].clash) return FAIL(why, FAILURE_INPUT, "%s", rules[i].message);
@@ -196,24 +254,33 @@ static bool check_together(const options *o, failure *why) {
 
 static bool parse_word(const char *word, options *parsed, failure *why) {
   int command;
-  if (parsed->command != COMMAND_NONE) return take_path(word, parsed->operands, &parsed->operand_count, MOST_OPERANDS, why);
+  if (parsed->command != COMMAND_NONE)
+    return take_path(word, parsed->operands, &parsed->operand_count, MOST_OPERANDS, why);
   if (strcmp(word, "help") == 0) return KEEP(parsed->wants_help, true);
   return text_choose(word, "command", COMMAND_NAMES, &command, why) && KEEP(parsed->command, command);
 }
 
 bool options_parse(char **arguments, options *parsed, failure *why) {
-  *parsed = (options){.command = COMMAND_NONE, .changes = NO_OVERRIDES, .threshold = -1,
+  *parsed = (options){.command = COMMAND_NONE,
+                      .changes = NO_OVERRIDES,
+                      .threshold = -1,
                       .settings = {.options.isa = ISA_V4, .check = CHECK_AUTO, .budget = 2}};
   bool options_ended = false;
   for (char **at = arguments; *at; at++) {
     const char *word = *at;
     if (options_ended || word[0] != '-') {
       if (!parse_word(word, parsed, why)) return false;
-    } else if (strcmp(word, "--") == 0) options_ended = true;
-    else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) parsed->wants_help = true;
-    else if (strcmp(word, "--version") == 0) parsed->wants_version = true;
-    else if (!parse_option(&at, parsed, why)) return false;
+    } else if (strcmp(word, "--") == 0)
+      options_ended = true;
+    else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+      parsed->wants_help = true;
+    else if (strcmp(word, "--version") == 0)
+      parsed->wants_version = true;
+    else if (!parse_option(&at, parsed, why))
+      return false;
   }
   if (parsed->wants_help || parsed->wants_version) return true;
-  return parsed->command != COMMAND_NONE ? check_together(parsed, why) : FAIL(why, FAILURE_INPUT, "no command is given; see eulermark --help");
+  return parsed->command != COMMAND_NONE
+             ? check_together(parsed, why)
+             : FAIL(why, FAILURE_INPUT, "no command is given; see eulermark --help");
 }

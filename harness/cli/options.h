@@ -5,7 +5,17 @@
 
 #include <stdio.h>
 
-typedef enum { COMMAND_DEVICES, COMMAND_CASES, COMMAND_RUN, COMMAND_VERIFY, COMMAND_BENCH, COMMAND_PROFILE, COMMAND_SCALE, COMMAND_COMPARE, COMMAND_NONE } command_name;
+typedef enum {
+  COMMAND_DEVICES,
+  COMMAND_CASES,
+  COMMAND_RUN,
+  COMMAND_VERIFY,
+  COMMAND_BENCH,
+  COMMAND_PROFILE,
+  COMMAND_SCALE,
+  COMMAND_COMPARE,
+  COMMAND_NONE
+} command_name;
 
 extern const char *const COMMAND_NAMES[];
 
@@ -37,4 +47,4 @@ typedef struct {
 /* `arguments` ends with a null. */
 bool options_parse(char **arguments, options *parsed, failure *why);
 void options_print_flags(command_name command, FILE *stream);
-void print_help(command_name command, FILE *stream);
+void print_help(command_name only, FILE *stream);

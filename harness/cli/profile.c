@@ -8,8 +8,15 @@
 /* The limits that every card of these families has. Only the depth of a tile depends on the rest. */
 static target stand_in(const char *architecture) {
   bool is_amd = strncmp(architecture, "gfx", 3) == 0;
-  target card = {is_amd ? TARGET_HIP : TARGET_CUDA, .info = {.is_gpu = true, .has_groups = true, .has_fp64 = true, .has_exact_fp32 = true, .units = 128,
-                 .group_limit = 1024, .local_bytes = is_amd ? 65536 : 49152, .memory = 1L << 60, .largest_buffer = 1L << 60}};
+  target card = {is_amd ? TARGET_HIP : TARGET_CUDA, .info = {.is_gpu = true,
+                                                             .has_groups = true,
+                                                             .has_fp64 = true,
+                                                             .has_exact_fp32 = true,
+                                                             .units = 128,
+                                                             .group_limit = 1024,
+                                                             .local_bytes = is_amd ? 65536 : 49152,
+                                                             .memory = 1L << 60,
+                                                             .largest_buffer = 1L << 60}};
   TEXT_FORMAT(card.info.name, "%s", architecture);
   TEXT_FORMAT(card.info.architecture, "%s", architecture);
   return card;
@@ -40,7 +47,9 @@ static bool compile_only(command_context *self, const flow_case *flow, failure *
   self->given.place = (placement){1, {stand_in(architecture)}, true};
   self->given.backends.count = 0;
   self->checks_nothing = true;
-  if (!command_choose_places(self, false, why) || !command_add_matrix(self, command_experiment(self, flow, TRIAL_PROFILE), why)) return false;
+  if (!command_choose_places(self, false, why) ||
+      !command_add_matrix(self, command_experiment(self, flow, TRIAL_PROFILE), why))
+    return false;
   for (int i = 0; i < self->experiment_count; i++)
     if (!compile_one(self, &self->experiments[i], why)) return false;
   return true;
@@ -50,6 +59,7 @@ bool command_profile(command_context *self, failure *why) {
   const flow_case *flow = command_load_case(self, self->given.operands[0], why);
   if (!flow) return false;
   if (self->given.architecture) return compile_only(self, flow, why);
-  return command_choose_places(self, !self->given.settings.timeline, why) && command_add_matrix(self, command_experiment(self, flow, TRIAL_PROFILE), why) &&
+  return command_choose_places(self, !self->given.settings.timeline, why) &&
+         command_add_matrix(self, command_experiment(self, flow, TRIAL_PROFILE), why) &&
          command_run_experiments(self, NULL, why);
 }

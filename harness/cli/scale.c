@@ -18,13 +18,16 @@ typedef struct {
   double cell_bytes;
 } scaling_study;
 
-/* Each part keeps about the first grid's cells: the count's prime factors go to the axes in turn, from the last. */
+/* Each part keeps about the first grid's cells: the count's prime factors go to the axes in turn, from the
+ * last. */
 static void grow_grid(overrides *changes, int dimensions, int count) {
   for (int factor = 2, axis = dimensions - 1; count > 1; factor++)
-    for (; count % factor == 0; count /= factor, axis = (axis + dimensions - 1) % dimensions) changes->cells[axis] *= factor;
+    for (; count % factor == 0; count /= factor, axis = (axis + dimensions - 1) % dimensions)
+      changes->cells[axis] *= factor;
 }
 
-static bool note_point(command_context *self, const trial *plan, const result *found, json_t *entry, failure *why) {
+static bool note_point(command_context *self, const trial *plan, const result *found, json_t *entry,
+                       failure *why) {
   scaling_study *study = self->study;
   bool weak = study->next >= study->count;
   int place = weak ? study->next - study->count + 1 : study->next;
@@ -33,29 +36,41 @@ static bool note_point(command_context *self, const trial *plan, const result *f
   *point = scaling_point_of(&plan->cut, study->periodic, study->cell_bytes, plan->job.flow.integrator);
   point->seconds = estimate_of(&found->repeats).median / steps;
   point->exchange_seconds = (found->exchange_seconds + found->reduce_seconds) / steps;
-  point->devices = plan->distinct_devices;
-  point->shares = plan->targets[0].info.is_gpu ? point->devices < point->parts : point->parts > point->devices * (int)sysconf(_SC_NPROCESSORS_ONLN);
+  point->devices = plan->devices->count;
+  point->shares = plan->targets[0].info.is_gpu
+                      ? point->devices < point->parts
+                      : point->parts > point->devices * (int)sysconf(_SC_NPROCESSORS_ONLN);
   if (study->next++ == 0) study->weak[0] = *point;
   json_object_set_new(entry, "series", json_string(weak ? "weak" : "strong"));
   return true;
 }
 
-static double speed_up(const scaling_point *point, const scaling_point *first) { return point->cells / point->seconds / (first->cells / first->seconds); }
+static double speed_up(const scaling_point *point, const scaling_point *first) {
+  return point->cells / point->seconds / (first->cells / first->seconds);
+}
 
-static json_t *describe_point(const scaling_point *point, const scaling_point *first, const scaling_model *model) {
-  const named_number figures[] = {{"cells", point->cells}, {"seconds_per_step", point->seconds}, {"speed_up", speed_up(point, first)},
-                                  {"efficiency", speed_up(point, first) / point->parts}, {"exchange_seconds_per_step", point->exchange_seconds},
-                                  {"model_error", point->devices ? scaling_predict(model, point) / point->seconds - 1 : NAN}};
+static json_t *describe_point(const scaling_point *point, const scaling_point *first,
+                              const scaling_model *model) {
+  const named_number figures[] = {
+      {"cells", point->cells},
+      {"seconds_per_step", point->seconds},
+      {"speed_up", speed_up(point, first)},
+      {"efficiency", speed_up(point, first) / point->parts},
+      {"exchange_seconds_per_step", point->exchange_seconds},
+      {"model_error", point->devices ? scaling_predict(model, point) / point->seconds - 1 : NAN}};
   json_t *entry = json_of_numbers(figures, COUNT_OF(figures));
-  json_object_update_new(entry, json_pack("{si sb so? sb}", "parts", point->parts, "projection", point->devices == 0, "devices",
-                                          point->devices ? json_integer(point->devices) : NULL, "shares_device", point->shares));
+  json_object_update_new(
+      entry, json_pack("{si sb so? sb}", "parts", point->parts, "projection", point->devices == 0, "devices",
+                       point->devices ? json_integer(point->devices) : NULL, "shares_device", point->shares));
   return entry;
 }
 
-static json_t *describe_series(const scaling_study *study, bool weak, const scaling_model *model, int stages) {
+static json_t *describe_series(const scaling_study *study, bool weak, const scaling_model *model,
+                               int stages) {
   const scaling_point *points = weak ? study->weak : study->strong;
   json_t *series = json_array();
-  for (int i = 0; i < study->count; i++) json_array_append_new(series, describe_point(&points[i], points, model));
+  for (int i = 0; i < study->count; i++)
+    json_array_append_new(series, describe_point(&points[i], points, model));
   for (int i = 0, parts = 64; i < PROJECTIONS && model->is_fitted; i++, parts *= 4) {
     grid mesh = study->base;
     overrides grown = {.cells = {mesh.cells[0], mesh.cells[1], mesh.cells[2]}};
@@ -63,7 +78,9 @@ static json_t *describe_series(const scaling_study *study, bool weak, const scal
     memcpy(mesh.cells, grown.cells, sizeof mesh.cells);
     partition cut;
     failure why;
-    if (parts <= points[study->count - 1].parts || !partition_create(&mesh, parts, (const int[3]){0}, NULL, 0, 2, &cut, &why)) continue;
+    if (parts <= points[study->count - 1].parts ||
+        !partition_create(&mesh, parts, (const int[3]){0}, NULL, 0, 2, &cut, &why))
+      continue;
     scaling_point projected = scaling_point_of(&cut, study->periodic, study->cell_bytes, stages);
     projected.seconds = scaling_predict(model, &projected);
     projected.exchange_seconds = projected.seconds - model->cell_seconds * projected.part_cells;
@@ -82,8 +99,12 @@ static void series_row(const void *series, int index, table_row *row) {
   row_add(row, "%.2f", json_number_at(point, "speed_up"));
   row_add(row, "%.0f%%", 100 * json_number_at(point, "efficiency"));
   row_add(row, "%s", text_of_seconds(json_number_at(point, "exchange_seconds_per_step")).text);
-  row_add(row, isnan(json_number_at(point, "model_error")) ? "-" : "%+.1f%%", 100 * json_number_at(point, "model_error"));
-  row_add(row, "%s", projection ? "PROJECTION, not measured" : json_is_true(json_object_get(point, "shares_device")) ? "parts share a device; not in the fit" : "");
+  row_add(row, isnan(json_number_at(point, "model_error")) ? "-" : "%+.1f%%",
+          100 * json_number_at(point, "model_error"));
+  row_add(row, "%s",
+          projection                                              ? "PROJECTION, not measured"
+          : json_is_true(json_object_get(point, "shares_device")) ? "parts share a device; not in the fit"
+                                                                  : "");
 }
 
 static void report(command_context *self, const scaling_study *study, int stages) {
@@ -91,35 +112,50 @@ static void report(command_context *self, const scaling_study *study, int stages
   memcpy(all, study->strong, study->count * sizeof *all);
   memcpy(all + study->count, study->weak + 1, (study->count - 1) * sizeof *all);
   scaling_model model = scaling_fit(all, 2 * study->count - 1);
-  const named_number figures[] = {{"cell_seconds", model.cell_seconds}, {"latency_seconds", model.latency}, {"bytes_per_second", 1 / model.byte_seconds}};
-  json_t *scaling = json_pack("{so so so?}", "strong", describe_series(study, false, &model, stages), "weak", describe_series(study, true, &model, stages),
-                              "model", model.is_fitted ? json_of_numbers(figures, COUNT_OF(figures)) : NULL);
+  const named_number figures[] = {{"cell_seconds", model.cell_seconds},
+                                  {"latency_seconds", model.latency},
+                                  {"bytes_per_second", 1 / model.byte_seconds}};
+  json_t *scaling = json_pack("{so so so?}", "strong", describe_series(study, false, &model, stages), "weak",
+                              describe_series(study, true, &model, stages), "model",
+                              model.is_fitted ? json_of_numbers(figures, COUNT_OF(figures)) : NULL);
   json_object_set_new(self->record, "scaling", scaling);
   for (int weak = 0; weak < 2; weak++) {
     const json_t *series = json_object_get(scaling, weak ? "weak" : "strong");
     fprintf(self->out, "\n%s scaling\n", weak ? "Weak" : "Strong");
-    table_print_all(">parts|>cells|>a step|>speed-up|>efficiency|>exchange|>model error|", (int)json_array_size(series), series_row, series, self->out);
+    table_print_all(">parts|>cells|>a step|>speed-up|>efficiency|>exchange|>model error|",
+                    (int)json_array_size(series), series_row, series, self->out);
   }
-  if (!model.is_fitted) fputs("\nNo projection: it needs a verified run of several parts, each on a core or GPU of its own.\n", self->out);
-  else fprintf(self->out, "\nModel: %.3g ns a cell-step, %.3g us a message, %.3g ns a byte.\n", 1e9 * model.cell_seconds, 1e6 * model.latency, 1e9 * model.byte_seconds);
+  if (!model.is_fitted)
+    fputs("\nNo projection: it needs a verified run of several parts, each on a core or GPU of its own.\n",
+          self->out);
+  else
+    fprintf(self->out, "\nModel: %.3g ns a cell-step, %.3g us a message, %.3g ns a byte.\n",
+            1e9 * model.cell_seconds, 1e6 * model.latency, 1e9 * model.byte_seconds);
 }
 
 /* With no --parts, one for each device of a GPU backend, or for each core. */
 static int most_parts(command_context *self, const placement *place) {
   target_kind kind = place->targets[0].kind;
-  const backend_devices *found = catalog_devices(&self->lab.catalog, kind == TARGET_PORT ? TARGET_REFERENCE : kind);
+  const backend_devices *found =
+      catalog_devices(&self->lab.catalog, kind == TARGET_PORT ? TARGET_REFERENCE : kind);
   if (world()->ranks > 1) return world()->ranks;
-  return self->given.parts ? self->given.parts : (int)least_index(found->devices[0].is_gpu ? found->count : host_core_count(), MOST_LOCAL_PARTS);
+  return self->given.parts ? self->given.parts
+                           : (int)least_index(found->devices[0].is_gpu ? found->count : host_core_count(),
+                                              MOST_LOCAL_PARTS);
 }
 
-static bool add_series(command_context *self, scaling_study *study, experiment base, placement *places, failure *why) {
+static bool add_series(command_context *self, scaling_study *study, experiment base, placement *places,
+                       failure *why) {
   int most = most_parts(self, base.place);
   for (int weak = 0; weak < 2; weak++) {
     study->count = 0;
-    for (int count = 1, last = 0; last < most; last = count, count = (int)least_index(2L * count, most), study->count++) {
+    for (int count = 1, last = 0; last < most;
+         last = count, count = (int)least_index(2L * count, most), study->count++) {
       placement *place = &places[study->count];
       *place = *self->places;
-      for (place->count = world()->ranks > 1 ? place->count : 1; world()->ranks == 1 && place->count < count; place->count++) place->targets[place->count] = place->targets[0];
+      for (place->count = world()->ranks > 1 ? place->count : 1; world()->ranks == 1 && place->count < count;
+           place->count++)
+        place->targets[place->count] = place->targets[0];
       experiment request = base;
       request.place = place;
       request.ranks = world()->ranks > 1 ? count : 1;
@@ -130,8 +166,10 @@ static bool add_series(command_context *self, scaling_study *study, experiment b
   return true;
 }
 
-/* The strong series keeps the grid that one part would run. Steps are fixed, so that a finer grid adds none. */
-static bool fix_size(command_context *self, scaling_study *study, experiment *base, int *stages, failure *why) {
+/* The strong series keeps the grid that one part would run. Steps are fixed, so that a finer grid adds none.
+ */
+static bool fix_size(command_context *self, scaling_study *study, experiment *base, int *stages,
+                     failure *why) {
   trial plan;
   if (!experiment_plan(&self->lab, base, &plan, why) && why->kind == FAILURE_INPUT) return false;
   study->base = plan.job.mesh;
@@ -159,7 +197,8 @@ bool command_scale(command_context *self, failure *why) {
   int stages;
   placement *places = host_allocate(MOST_POINTS * (int64_t)sizeof *places, why);
   self->study = &study;
-  bool ran = places && fix_size(self, &study, &base, &stages, why) && add_series(self, &study, base, places, why) && command_run_experiments(self, note_point, why);
+  bool ran = places && fix_size(self, &study, &base, &stages, why) &&
+             add_series(self, &study, base, places, why) && command_run_experiments(self, note_point, why);
   if (ran && world()->rank == 0) report(self, &study, stages);
   self->study = NULL;
   free(places);

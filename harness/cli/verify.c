@@ -20,17 +20,22 @@ static bool add_schemes(command_context *self, experiment base, bool every_schem
       bool stable = true;
       for (int l = 0; l < most_index(given->limiters.count, 1); l++)
         for (int i = 0; i < most_index(given->integrators.count, 1); i++)
-          stable = stable && scheme_is_stable(given->limiters.count ? given->limiters.values[l] : limiter, given->integrators.count ? given->integrators.values[i] + 1 : integrator);
+          stable = stable &&
+                   scheme_is_stable(given->limiters.count ? given->limiters.values[l] : limiter,
+                                    given->integrators.count ? given->integrators.values[i] + 1 : integrator);
       base.changes.limiter = limiter;
       base.changes.integrator = integrator;
-      if ((stable || (given->limiters.count && given->integrators.count)) && !command_add_matrix(self, base, why)) return false;
+      if ((stable || (given->limiters.count && given->integrators.count)) &&
+          !command_add_matrix(self, base, why))
+        return false;
     }
   return true;
 }
 
 static bool keeps_own_scheme(const experiment *request) {
   const overrides *changes = &request->changes;
-  return (changes->limiter < 0 || changes->limiter == request->flow->limiter) && (changes->integrator < 0 || changes->integrator == request->flow->integrator);
+  return (changes->limiter < 0 || changes->limiter == request->flow->limiter) &&
+         (changes->integrator < 0 || changes->integrator == request->flow->integrator);
 }
 
 static bool add_suite_entry(command_context *self, const suite_entry *entry, failure *why) {
@@ -38,18 +43,22 @@ static bool add_suite_entry(command_context *self, const suite_entry *entry, fai
   const flow_case *flow = command_load_case(self, entry->name, why);
   if (!flow) return false;
   experiment base = command_experiment(self, flow, TRIAL_VERIFY);
-  bool keeps_cells = base.changes.cell_counts == 0, keeps_end = base.changes.steps < 0 && base.changes.end < 0;
+  bool keeps_cells = base.changes.cell_counts == 0,
+       keeps_end = base.changes.steps < 0 && base.changes.end < 0;
   if (keeps_cells) memcpy(base.changes.cells, entry->changes.cells, sizeof base.changes.cells);
   if (keeps_cells) base.changes.cell_counts = entry->changes.cell_counts;
   if (keeps_end) base.changes.steps = entry->changes.steps;
   /* Forward Euler goes with minmod, unless a limiter is named, so that it can be asked of the whole suite. */
   for (int i = 0; i < given->integrators.count; i++)
-    if (!scheme_is_stable(flow->limiter, given->integrators.values[i] + 1)) base.changes.limiter = EULERMARK_MINMOD;
+    if (!scheme_is_stable(flow->limiter, given->integrators.values[i] + 1))
+      base.changes.limiter = EULERMARK_MINMOD;
 
   int first = self->experiment_count;
   if (!add_schemes(self, base, given->full, why)) return false;
-  for (experiment *added = self->experiments + first; added < self->experiments + self->experiment_count; added++)
-    if (keeps_cells && keeps_end && base.changes.seed < 0 && keeps_own_scheme(added)) added->golden = entry->golden[added->changes.real_bytes == 4];
+  for (experiment *added = self->experiments + first; added < self->experiments + self->experiment_count;
+       added++)
+    if (keeps_cells && keeps_end && base.changes.seed < 0 && keeps_own_scheme(added))
+      added->golden = entry->golden[added->changes.real_bytes == 4];
   return true;
 }
 
@@ -57,7 +66,8 @@ static bool add_cases(command_context *self, failure *why) {
   const options *given = &self->given;
   for (int i = 0; i < given->operand_count; i++) {
     const flow_case *flow = command_load_case(self, given->operands[i], why);
-    if (!flow || !add_schemes(self, command_experiment(self, flow, TRIAL_VERIFY), given->full, why)) return false;
+    if (!flow || !add_schemes(self, command_experiment(self, flow, TRIAL_VERIFY), given->full, why))
+      return false;
   }
   suite_entry entry;
   for (const char *cursor = NULL; given->operand_count == 0 && suite_next(&cursor, &entry);)
@@ -69,9 +79,11 @@ static bool add_cases(command_context *self, failure *why) {
 static void error_row(const void *results, int index, table_row *row) {
   static const char *const quantities[ERROR_QUANTITIES] = {"density", "velocity", "pressure"};
   const json_t *entry = json_array_get(results, index / ERROR_QUANTITIES);
-  const json_t *norms = json_object_get(json_object_get(entry, "errors"), quantities[index % ERROR_QUANTITIES]);
+  const json_t *norms =
+      json_object_get(json_object_get(entry, "errors"), quantities[index % ERROR_QUANTITIES]);
   for (int before = 0; norms && before < index / ERROR_QUANTITIES; before++)
-    if (strcmp(json_text_at(json_array_get(results, before), "digest"), json_text_at(entry, "digest")) == 0) return;
+    if (strcmp(json_text_at(json_array_get(results, before), "digest"), json_text_at(entry, "digest")) == 0)
+      return;
   if (!norms) return;
   row_add(row, "%s", index % ERROR_QUANTITIES ? "" : record_label(entry).text);
   row_add(row, "%s", quantities[index % ERROR_QUANTITIES]);
@@ -84,16 +96,18 @@ static void report_errors(command_context *self) {
   const json_t *results = json_object_get(self->record, "results"), *entry;
   size_t index;
   bool any = false;
-  json_array_foreach(results, index, entry) any = any || json_object_get(entry, "errors");
+  json_array_foreach (results, index, entry) any = any || json_object_get(entry, "errors");
   if (!any) return;
   fputc('\n', self->out);
-  table_print_all("against the exact solution|error in|>L1|>L2|>maximum", (int)json_array_size(results) * ERROR_QUANTITIES, error_row, results, self->out);
+  table_print_all("against the exact solution|error in|>L1|>L2|>maximum",
+                  (int)json_array_size(results) * ERROR_QUANTITIES, error_row, results, self->out);
 }
 
 /* These do not depend on a backend, so a job that names only others leaves them to the job that does not. */
 static bool wants_truth(const command_context *self) {
   bool wanted = false;
-  for (int i = 0; i < self->place_count; i++) wanted = wanted || !self->places[i].named || self->places[i].targets[0].kind == TARGET_REFERENCE;
+  for (int i = 0; i < self->place_count; i++)
+    wanted = wanted || !self->places[i].named || self->places[i].targets[0].kind == TARGET_REFERENCE;
   return wanted && self->given.operand_count == 0;
 }
 
@@ -117,14 +131,17 @@ static void check_truth(command_context *self, const check_log *log) {
 bool command_verify(command_context *self, failure *why) {
   const check_log log = {command_note_check, self};
   if (self->given.self_test) {
-    if (world()->ranks > 1) return FAIL(why, FAILURE_INPUT, "--self-test runs in one process; start it without a launcher");
+    if (world()->ranks > 1)
+      return FAIL(why, FAILURE_INPUT, "--self-test runs in one process; start it without a launcher");
     self_test_run(&self->lab, &log);
     self->ports_verified = self->passed;
     return true;
   }
   if (self->given.full) default_to(&self->given.precisions, 2);
   if (self->given.full) default_to(&self->given.variants, 2);
-  if (!command_choose_places(self, true, why) || !add_cases(self, why) || !command_run_experiments(self, NULL, why)) return false;
+  if (!command_choose_places(self, true, why) || !add_cases(self, why) ||
+      !command_run_experiments(self, NULL, why))
+    return false;
   if (world()->rank > 0) return true;
   if (self->given.operand_count > 0) report_errors(self);
   check_truth(self, &log);

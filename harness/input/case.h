@@ -8,8 +8,8 @@ enum { MOST_REGIONS = 256, LARGEST_CASE_FILE = 1 << 20, NO_STATE = -1 };
 
 typedef enum { SHAPE_NONE, SHAPE_BOX, SHAPE_SPHERE, SHAPE_HALF_SPACE } shape_kind;
 
-/* A box is a low and a high for each axis; a sphere its centre, then its radius; a half space a normal, then an
- * offset. A shape reaches without end along axes that --cells adds. */
+/* A box is a low and a high for each axis; a sphere its centre, then its radius; a half space a normal, then
+ * an offset. A shape reaches without end along axes that --cells adds. */
 typedef struct {
   shape_kind kind;
   int dimensions;

@@ -38,8 +38,11 @@ static char *next_line(char *line, int size, void *stream) {
   int length = (int)strcspn(start, ";#\r\n");
   while (length > 0 && isspace((unsigned char)start[length - 1])) length--;
 
-  if (length > LONGEST_INI_LINE) failure_set(p->why, FAILURE_INPUT, "a line may hold at most %d characters before its comment", LONGEST_INI_LINE);
-  if (length > 0 && p->document->count == p->capacity) failure_set(p->why, FAILURE_INPUT, "more than %d sections and keys", p->capacity);
+  if (length > LONGEST_INI_LINE)
+    failure_set(p->why, FAILURE_INPUT, "a line may hold at most %d characters before its comment",
+                LONGEST_INI_LINE);
+  if (length > 0 && p->document->count == p->capacity)
+    failure_set(p->why, FAILURE_INPUT, "more than %d sections and keys", p->capacity);
   if (p->why->kind) return NULL;
   text_format(line, (size_t)size, "%.*s", length, start);
   if (length > 1 && line[0] == '[' && line[length - 1] == ']') {
@@ -53,7 +56,8 @@ static char *next_line(char *line, int size, void *stream) {
   return line;
 }
 
-bool ini_document_parse(const char *text, const char *source, int most_entries, ini_document *document, failure *why) {
+bool ini_document_parse(const char *text, const char *source, int most_entries, ini_document *document,
+                        failure *why) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
   *why = (failure){0};
   *document = (ini_document){source, host_allocate(most_entries * (int64_t)sizeof(ini_entry), why), 0};

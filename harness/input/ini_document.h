@@ -18,7 +18,8 @@ typedef struct {
 } ini_document;
 
 /* Free `entries` afterwards, on failure too. */
-bool ini_document_parse(const char *text, const char *source, int most_entries, ini_document *document, failure *why);
+bool ini_document_parse(const char *text, const char *source, int most_entries, ini_document *document,
+                        failure *why);
 
 /* Puts "source:line: " before the message, and returns false. */
 bool ini_blame(const ini_document *document, const ini_entry *entry, failure *why);

@@ -6,8 +6,10 @@
 static bool contains(const shape *where, const double place[3]) {
   const double *values = where->values;
   double sum = 0;
-  for (int axis = 0; axis < where->dimensions; axis++) {
-    if (where->kind == SHAPE_BOX && !(place[axis] >= values[2L * axis] && place[axis] < values[2L * axis + 1])) return false;
+  for (int axis = 0; axis < where->dimensions && axis < 3; axis++) {
+    if (where->kind == SHAPE_BOX &&
+        !(place[axis] >= values[2L * axis] && place[axis] < values[2L * axis + 1]))
+      return false;
     if (where->kind == SHAPE_SPHERE) sum += (place[axis] - values[axis]) * (place[axis] - values[axis]);
     if (where->kind == SHAPE_HALF_SPACE) sum += place[axis] * values[axis];
   }
@@ -32,6 +34,13 @@ bool initial_state_is_solid(const setup *job, const int64_t cell[3]) {
   return job->has_solids && region_at(&job->flow, place)->solid;
 }
 
+bool initial_state_has_gas(const setup *job) {
+  box cells = box_of_extents(job->mesh.cells);
+  EACH_CELL (i, j, k, cells)
+    if (!initial_state_is_solid(job, (const int64_t[]){i, j, k})) return true;
+  return false;
+}
+
 gas_state with_smooth_flows(const setup *job, gas_state w, const double place[3], double time) {
   const flow_case *flow = &job->flow;
   if (flow->wave.amplitude != 0) w = sound_wave_at(&flow->wave, w, flow->gamma, &job->mesh, place, time);
@@ -44,7 +53,9 @@ static gas_state roughened(const setup *job, gas_state w, const int64_t cell[3])
   uint64_t cell_hash = XXH3_64bits_withSeed(key, sizeof key, (uint64_t)pattern->seed);
   double swing[MOST_FIELDS], sound = gas_sound_speed(w, job->flow.gamma);
   for (int n = 0; n < MOST_FIELDS; n++)
-    swing[n] = pattern->amplitude * ((double)(XXH3_64bits_withSeed(&cell_hash, sizeof cell_hash, (uint64_t)n) >> 11) * 0x1p-52 - 1);
+    swing[n] =
+        pattern->amplitude *
+        ((double)(XXH3_64bits_withSeed(&cell_hash, sizeof cell_hash, (uint64_t)n) >> 11) * 0x1p-52 - 1);
   w.density *= 1 + swing[0];
   w.pressure *= 1 + swing[1];
   for (int axis = 0; axis < 3; axis++) w.velocity[axis] += sound * swing[2 + axis];
@@ -65,10 +76,13 @@ static void set_cell(const setup *job, const int64_t cell[3], cell_block *block,
 
 bool initial_state_repeats(const setup *job) {
   const flow_case *flow = &job->flow;
-  return flow->roughness.amplitude > 0 && flow->region_count == 1 && flow->wave.amplitude == 0 && flow->swirl.strength == 0;
+  return flow->roughness.amplitude > 0 && flow->region_count == 1 && flow->wave.amplitude == 0 &&
+         flow->swirl.strength == 0;
 }
 
-static int64_t wrapped(int64_t cell, int64_t cells) { return cell < 0 ? cell + cells : cell >= cells ? cell - cells : cell; }
+static int64_t wrapped(int64_t cell, int64_t cells) {
+  return cell < 0 ? cell + cells : cell >= cells ? cell - cells : cell;
+}
 
 void initial_state_fill(const setup *job, box cells, int64_t first, int64_t count, cell_block *block) {
   const int64_t *size = job->mesh.cells;
@@ -80,6 +94,7 @@ void initial_state_fill(const setup *job, box cells, int64_t first, int64_t coun
       cell[0] = wrapped(run.cell[0] + i, size[0]);
       set_cell(job, cell, block, run.done + i);
     }
-    for (; made < run.length; made *= 2) block_copy(block, run.done + made, block, run.done, least_index(made, run.length - made));
+    for (; made < run.length; made *= 2)
+      block_copy(block, run.done + made, block, run.done, least_index(made, run.length - made));
   }
 }

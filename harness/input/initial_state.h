@@ -8,11 +8,13 @@ void initial_state_fill(const setup *job, box cells, int64_t first, int64_t coun
 
 bool initial_state_is_solid(const setup *job, const int64_t cell[3]);
 
+bool initial_state_has_gas(const setup *job);
+
 /* The region that holds a point: a solid if any does, else the last state. */
 const region *region_at(const flow_case *flow, const double place[3]);
 
-/* The background with the wave and the vortex as they are at `time`. */
-gas_state with_smooth_flows(const setup *job, gas_state background, const double place[3], double time);
+/* The state with the wave and the vortex as they are at `time`. */
+gas_state with_smooth_flows(const setup *job, gas_state w, const double place[3], double time);
 
 /* Whether the state is one noise pattern repeated, and nothing else. */
 bool initial_state_repeats(const setup *job);

@@ -21,7 +21,8 @@ static json_t *parse(const char *path, failure *why) {
       int byte = fgetc(file);
       if (byte != (unsigned char)*mark) ungetc(byte, file);
     }
-    if (!(record = json_loadf(file, JSON_REJECT_DUPLICATES, &error))) failure_set(why, FAILURE_INPUT, "%s:%d: not a whole JSON record: %s", path, error.line, error.text);
+    if (!(record = json_loadf(file, JSON_REJECT_DUPLICATES, &error)))
+      failure_set(why, FAILURE_INPUT, "%s:%d: not a whole JSON record: %s", path, error.line, error.text);
   }
   if (file) fclose(file);
   return record;
@@ -30,14 +31,19 @@ static json_t *parse(const char *path, failure *why) {
 static bool check_shape(const json_t *record, failure *why) {
   const json_t *results = json_object_get(record, "results"), *entry;
   double format = json_number_at(record, "format");
-  if (format > RECORD_FORMAT) return FAIL(why, FAILURE_INPUT, "it is of format %g, and this eulermark reads up to %d", format, RECORD_FORMAT);
-  if (!(format >= 1) || !json_is_array(results)) return FAIL(why, FAILURE_INPUT, "it is not an eulermark record: it needs 'format' and 'results'");
+  if (format > RECORD_FORMAT)
+    return FAIL(why, FAILURE_INPUT, "it is of format %g, and this eulermark reads up to %d", format,
+                RECORD_FORMAT);
+  if (!(format >= 1) || !json_is_array(results))
+    return FAIL(why, FAILURE_INPUT, "it is not an eulermark record: it needs 'format' and 'results'");
   size_t index;
-  json_array_foreach(results, index, entry) {
+  json_array_foreach (results, index, entry) {
     const json_t *speed = json_object_get(entry, "cell_steps_per_second");
-    if (!*json_text_at(entry, "case") || !*json_text_at(entry, "backend") || text_find(json_text_at(entry, "verdict"), VERDICT_NAMES) < 0)
+    if (!*json_text_at(entry, "case") || !*json_text_at(entry, "backend") ||
+        text_find(json_text_at(entry, "verdict"), VERDICT_NAMES) < 0)
       return FAIL(why, FAILURE_INPUT, "result %zu lacks a case, a backend or a known verdict", index + 1);
-    if (speed && !json_is_null(speed) && !(json_number_value(speed) > 0)) return FAIL(why, FAILURE_INPUT, "the speed of result %zu is not a positive number", index + 1);
+    if (speed && !json_is_null(speed) && !(json_number_value(speed) > 0))
+      return FAIL(why, FAILURE_INPUT, "the speed of result %zu is not a positive number", index + 1);
   }
   return true;
 }

@@ -16,7 +16,8 @@ typedef struct {
   bool fast_math;
 } overrides;
 
-#define NO_OVERRIDES ((overrides){.end = -1, .steps = -1, .seed = -1, .limiter = -1, .integrator = -1, .real_bytes = 8})
+#define NO_OVERRIDES                                                                                         \
+  ((overrides){.end = -1, .steps = -1, .seed = -1, .limiter = -1, .integrator = -1, .real_bytes = 8})
 
 typedef struct {
   flow_case flow;
@@ -29,7 +30,9 @@ typedef struct {
 /* The default. At 0.4 forward Euler loses about one random shock tube in forty. */
 static inline double safe_cfl(int integrator) { return integrator == EULERMARK_FORWARD_EULER ? 0.2 : 0.4; }
 
-static inline bool limiter_is_sharp(int limiter) { return limiter == EULERMARK_VAN_LEER || limiter == EULERMARK_MC; }
+static inline bool limiter_is_sharp(int limiter) {
+  return limiter == EULERMARK_VAN_LEER || limiter == EULERMARK_MC;
+}
 
 /* Forward Euler amplifies even smooth flow unless the limiter is as diffusive as minmod. */
 static inline bool scheme_is_stable(int limiter, int integrator) {
@@ -38,7 +41,9 @@ static inline bool scheme_is_stable(int limiter, int integrator) {
 
 bool setup_create(const flow_case *flow, const overrides *changes, setup *job, failure *why);
 
-static inline bool setup_is_periodic(const setup *job, int axis) { return job->flow.sides[2L * axis].kind == EULERMARK_PERIODIC; }
+static inline bool setup_is_periodic(const setup *job, int axis) {
+  return job->flow.sides[2L * axis].kind == EULERMARK_PERIODIC;
+}
 
 /* The port's description of `cells`, with the grid's own boundaries on every side. */
 eulermark_euler setup_describe(const setup *job, box cells);

@@ -13,7 +13,8 @@ static void measure_in_worker(const void *plan, void *outcome) {
   measured *found = outcome;
   device_choice choice = trial_choice(plan, 0);
   choice.options.timed = choice.options.managed = false;
-  if ((choice.backend = target_load_backend(&((const trial *)plan)->targets[0], &found->why))) ceilings_measure(&choice, &found->limits, &found->why);
+  if ((choice.backend = target_load_backend(&((const trial *)plan)->targets[0], &found->why)))
+    ceilings_measure(&choice, &found->limits, &found->why);
 }
 
 static const ceilings *ceilings_of(laboratory *lab, const trial *plan) {
@@ -22,7 +23,8 @@ static const ceilings *ceilings_of(laboratory *lab, const trial *plan) {
   if (!known->tried) {
     measured found = {0};
     known->tried = true;
-    known->valid = worker_run(measure_in_worker, plan, &found, sizeof found, 300, &found.why) && !found.why.kind;
+    known->valid =
+        worker_run(measure_in_worker, plan, &found, sizeof found, 300, &found.why) && !found.why.kind;
     known->limits = found.limits;
   }
   return known->valid ? &known->limits : NULL;
@@ -30,21 +32,27 @@ static const ceilings *ceilings_of(laboratory *lab, const trial *plan) {
 
 /* The bytes that a run moves if it reads and writes the state just once in each step. */
 static double least_bytes(const trial *plan, const result *found) {
-  return 2.0 * (double)grid_size(&plan->job.mesh) * plan->job.fields * plan->job.real_bytes * (double)found->steps;
+  return 2.0 * (double)grid_size(&plan->job.mesh) * plan->job.fields * plan->job.real_bytes *
+         (double)found->steps;
 }
 
 /* The margin is for the noise of the ceiling itself. */
 static void check_against_ceilings(const trial *plan, result *found) {
-  const double margin = plan->targets[0].info.is_gpu ? 1.1 : 1.5, bandwidth = ceilings_bandwidth(&found->limits);
+  const double margin = plan->targets[0].info.is_gpu ? 1.1 : 1.5,
+               bandwidth = ceilings_bandwidth(&found->limits);
   const char *name = "the run";
   double share = least_bytes(plan, found) / estimate_of(&found->repeats).median / bandwidth;
-  for (const profile_row *row = found->kernels.rows; row < found->kernels.rows + found->kernels.row_count && !(share > margin); row++) {
+  for (const profile_row *row = found->kernels.rows;
+       row < found->kernels.rows + found->kernels.row_count && !(share > margin); row++) {
     name = row->resources.name;
-    if (row->kind == ROW_KERNEL && row->bytes >= least_bytes(plan, found)) share = roofline_of(row, &found->limits, plan->job.real_bytes).share;
+    if (row->kind == ROW_KERNEL && row->bytes >= least_bytes(plan, found))
+      share = roofline_of(row, &found->limits, plan->job.real_bytes).share;
   }
   if (!(share > margin)) return;
   found->verdict = VERDICT_FAILED;
-  failure_set(&found->why, FAILURE_CHECK, "%s is at %.0f%% of the device's measured ceiling, so a timing or a count is wrong", name, 100 * share);
+  failure_set(&found->why, FAILURE_CHECK,
+              "%s is at %.0f%% of the device's measured ceiling, so a timing or a count is wrong", name,
+              100 * share);
 }
 
 void limits_apply(laboratory *lab, const trial *plan, result *found) {
@@ -55,7 +63,8 @@ void limits_apply(laboratory *lab, const trial *plan, result *found) {
   const ceilings *limits = leaves_cache || plan->settings.traced ? ceilings_of(lab, plan) : NULL;
   found->has_limits = limits;
   if (limits) found->limits = *limits;
-  if (limits && state_bytes >= 4 * (double)most_index(place->info.cache_bytes, 32 << 20)) check_against_ceilings(plan, found);
+  if (limits && state_bytes >= 4 * (double)most_index(place->info.cache_bytes, 32 << 20))
+    check_against_ceilings(plan, found);
 }
 
 typedef struct {
@@ -78,7 +87,9 @@ static void compile_in_worker(const void *context, void *outcome) {
   instance_describe_part(&part, &work->plan->job, &work->plan->cut, 0, NULL, &found->why);
   euler_kernel_source(&part.problem, &choice, &source);
   found->count = euler_list_kernels(&part.problem, &choice, found->kernels);
-  const compiler *tool = plugin_load(strncmp(work->architecture, "gfx", 3) == 0 ? "compiler-hip" : "compiler-cuda", "compiler_entry", 0, &found->why);
+  const compiler *tool =
+      plugin_load(strncmp(work->architecture, "gfx", 3) == 0 ? "compiler-hip" : "compiler-cuda",
+                  "compiler_entry", 0, &found->why);
   if (tool) tool->resources(&source, work->architecture, found->kernels, found->count, &found->why);
 }
 
@@ -89,7 +100,8 @@ bool limits_describe_kernels(const trial *plan, const char *architecture, profil
   *why = found.why;
   bool adds_rows = table->row_count == 0;
   for (int i = 0; i < found.count && !why->kind; i++) {
-    if (adds_rows) table->rows[table->row_count++] = (profile_row){found.kernels[i], ROW_KERNEL, PHASE_STEPS, .calls = 0};
+    if (adds_rows)
+      table->rows[table->row_count++] = (profile_row){found.kernels[i], ROW_KERNEL, PHASE_STEPS, .calls = 0};
     for (profile_row *row = table->rows; row < table->rows + table->row_count; row++)
       if (strcmp(row->resources.name, found.kernels[i].name) == 0) row->resources = found.kernels[i];
   }

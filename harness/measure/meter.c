@@ -6,7 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* NVML comes with the driver and its header often does not, so these follow nvml.h by hand. All return 0 on success. */
+/* NVML comes with the driver and its header often does not, so these follow nvml.h by hand. All return 0 on
+ * success. */
 enum { NVML_CLOCK_SM = 1, NVML_CLOCK_MEM = 2 };
 typedef int nvml_start(void);
 typedef int nvml_find(const char *uuid, void **card);
@@ -26,14 +27,17 @@ static double nvml_megahertz(const meter *self, int domain) {
 
 static double nvml_joules(const meter *self) {
   unsigned long long millijoules;
-  return nvml_read(self, "nvmlDeviceGetTotalEnergyConsumption", &millijoules) ? 1e-3 * (double)millijoules : NAN;
+  return nvml_read(self, "nvmlDeviceGetTotalEnergyConsumption", &millijoules) ? 1e-3 * (double)millijoules
+                                                                              : NAN;
 }
 
 static bool open_nvml(meter *self, const device_info *info, failure *why) {
-  if (!(self->library = dlopen("libnvidia-ml.so.1", RTLD_NOW))) return FAIL(why, FAILURE_UNAVAILABLE, "%s", dlerror());
+  if (!(self->library = dlopen("libnvidia-ml.so.1", RTLD_NOW)))
+    return FAIL(why, FAILURE_UNAVAILABLE, "%s", dlerror());
   nvml_start *start = (nvml_start *)dlsym(self->library, "nvmlInit_v2");
   nvml_find *find = (nvml_find *)dlsym(self->library, "nvmlDeviceGetHandleByUUID");
-  if (!start || !find || start() != 0 || find(info->uuid, &self->card) != 0) return FAIL(why, FAILURE_UNAVAILABLE, "NVML does not know %s", info->name);
+  if (!start || !find || start() != 0 || find(info->uuid, &self->card) != 0)
+    return FAIL(why, FAILURE_UNAVAILABLE, "NVML does not know %s", info->name);
   self->source = "NVML";
   self->last_readings[0] = nvml_joules(self);
   return true;
@@ -74,7 +78,8 @@ void meter_read(meter *self) {
   self->joules = nvml_joules(self) - self->last_readings[0];
   self->core_megahertz = nvml_megahertz(self, NVML_CLOCK_SM);
   self->memory_megahertz = nvml_megahertz(self, NVML_CLOCK_MEM);
-  if (nvml_read(self, "nvmlDeviceGetCurrentClocksEventReasons", &reasons) || nvml_read(self, "nvmlDeviceGetCurrentClocksThrottleReasons", &reasons))
+  if (nvml_read(self, "nvmlDeviceGetCurrentClocksEventReasons", &reasons) ||
+      nvml_read(self, "nvmlDeviceGetCurrentClocksThrottleReasons", &reasons))
     self->throttle_reasons |= reasons;
 }
 

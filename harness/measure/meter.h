@@ -7,7 +7,7 @@ enum { MOST_PACKAGES = 16 };
 
 typedef struct {
   const char *source;
-  double joules; /* since it was opened, as of the last `meter_read` */
+  double joules;                           /* since it was opened, as of the last `meter_read` */
   double core_megahertz, memory_megahertz; /* NaN for RAPL */
   uint64_t throttle_reasons;               /* NVML's bits, of any reading */
 

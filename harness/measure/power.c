@@ -1,4 +1,5 @@
-/* The energy of a trial. A meter ticks too slowly for one repeat, so the steps run on, unbroken, for a while. */
+/* The energy of a trial. A meter ticks too slowly for one repeat, so the steps run on, unbroken, for a while.
+ */
 #include "harness/run/trial.h"
 
 #include "harness/measure/meter.h"
@@ -35,15 +36,21 @@ bool attempt_measure_power(attempt *self) {
   const target *place = &self->plan->targets[self->member->local];
   power_reading *reading = &self->found->power;
   meter gauge = {0};
-  bool opened = place->kind == TARGET_PORT ? FAIL(&reading->absent, FAILURE_UNAVAILABLE, "the harness does not know a port's device")
-                : self->plan->distinct_devices < self->member->parts ? FAIL(&reading->absent, FAILURE_UNAVAILABLE, "parts share a device")
-                : meter_open(&gauge, &place->info, POWERCAP_FOLDER, &reading->absent);
+  bool opened = place->kind == TARGET_PORT
+                    ? FAIL(&reading->absent, FAILURE_UNAVAILABLE, "the harness does not know a port's device")
+                : self->plan->devices->count < self->member->parts
+                    ? FAIL(&reading->absent, FAILURE_UNAVAILABLE, "parts share a device")
+                    : meter_open(&gauge, &place->info, POWERCAP_FOLDER, &reading->absent);
   if (!team_agree(self->member, opened, &reading->absent)) return true;
 
   double steps = 0, seconds;
   if (!run_on(self, &gauge, &steps, &seconds)) return false;
-  *reading = (power_reading){"", gauge.joules / (steps * (double)grid_size(&self->plan->job.mesh)), gauge.joules / seconds,
-                             gauge.core_megahertz, gauge.memory_megahertz, gauge.throttle_reasons};
+  *reading = (power_reading){"",
+                             gauge.joules / (steps * (double)grid_size(&self->plan->job.mesh)),
+                             gauge.joules / seconds,
+                             gauge.core_megahertz,
+                             gauge.memory_megahertz,
+                             gauge.throttle_reasons};
   TEXT_FORMAT(reading->source, "%s", gauge.source);
   return attempt_agree(self, team_merge(self->member, reading, sizeof *reading, merge_readings));
 }

@@ -5,7 +5,8 @@
 
 /* The limit that binds is the one that would take longest alone. */
 roofline_point roofline_of(const profile_row *row, const ceilings *limits, int real_bytes) {
-  roofline_point point = {row->bytes > 0 ? row->bytes / row->seconds : NAN, row->flops > 0 ? row->flops / row->seconds : NAN,
+  roofline_point point = {row->bytes > 0 ? row->bytes / row->seconds : NAN,
+                          row->flops > 0 ? row->flops / row->seconds : NAN,
                           row->flops > 0 ? row->flops / row->bytes : NAN, NAN, NULL};
   if (!limits || row->kind == ROW_HOST) return point;
   bool is_copy = row->kind == ROW_COPY;
@@ -27,6 +28,7 @@ roofline_point roofline_of(const profile_row *row, const ceilings *limits, int r
 
 double profile_step_seconds(const profile *table) {
   double seconds = 0;
-  for (int i = 0; i < table->row_count; i++) seconds += table->rows[i].phase == PHASE_STEPS ? table->rows[i].seconds : 0;
+  for (int i = 0; i < table->row_count; i++)
+    seconds += table->rows[i].phase == PHASE_STEPS ? table->rows[i].seconds : 0;
   return seconds;
 }

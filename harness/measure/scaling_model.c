@@ -13,14 +13,16 @@ scaling_point scaling_point_of(const partition *cut, const bool periodic[3], dou
   for (int axis = 0; axis < 3; axis++) {
     int sides = cut->counts[axis] == 1 ? 0 : cut->counts[axis] == 2 && !periodic[axis] ? 1 : 2;
     point.messages += stages * sides;
-    point.bytes += stages * sides * EULER_GHOST_DEPTH * cell_bytes * point.part_cells / (double)divide_up(cut->cells[axis], cut->counts[axis]);
+    point.bytes += stages * sides * EULER_GHOST_DEPTH * cell_bytes * point.part_cells /
+                   (double)divide_up(cut->cells[axis], cut->counts[axis]);
   }
   point.messages += ceil(log2(point.parts));
   return point;
 }
 
 double scaling_predict(const scaling_model *model, const scaling_point *point) {
-  return model->cell_seconds * point->part_cells + model->latency * point->messages + model->byte_seconds * point->bytes;
+  return model->cell_seconds * point->part_cells + model->latency * point->messages +
+         model->byte_seconds * point->bytes;
 }
 
 scaling_model scaling_fit(const scaling_point *points, int count) {

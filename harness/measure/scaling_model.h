@@ -18,8 +18,8 @@ typedef struct {
 /* The counts of a step. The reduction of the time step is a tree, one message deep for each doubling. */
 scaling_point scaling_point_of(const partition *cut, const bool periodic[3], double cell_bytes, int stages);
 
-/* The first point has one part, and fixes the cost of a cell. What the others take beyond that is fitted, by least
- * squares of the relative error, with neither cost below zero. */
+/* The first point has one part, and fixes the cost of a cell. What the others take beyond that is fitted, by
+ * least squares of the relative error, with neither cost below zero. */
 scaling_model scaling_fit(const scaling_point *points, int count);
 
 double scaling_predict(const scaling_model *model, const scaling_point *point);

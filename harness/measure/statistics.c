@@ -20,7 +20,8 @@ estimate estimate_of(const sample_set *samples) {
     if (tail + term > 0.025) break;
     tail += term;
   }
-  return (estimate){(sorted.values[(n - 1) / 2] + sorted.values[n / 2]) / 2, sorted.values[trimmed], sorted.values[n - 1 - trimmed], 1 - 2 * tail};
+  return (estimate){(sorted.values[(n - 1) / 2] + sorted.values[n / 2]) / 2, sorted.values[trimmed],
+                    sorted.values[n - 1 - trimmed], 1 - 2 * tail};
 }
 
 bool samples_suffice(const sample_set *samples, double elapsed, double budget) {

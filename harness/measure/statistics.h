@@ -10,8 +10,8 @@ typedef struct {
   double values[MOST_SAMPLES];
 } sample_set;
 
-/* The interval comes from the order of the samples, so it assumes no distribution. Its confidence is the least
- * at or above 95%, or the most that fewer than six samples allow. */
+/* The interval comes from the order of the samples, so it assumes no distribution. Its confidence is the
+ * least at or above 95%, or the most that fewer than six samples allow. */
 typedef struct {
   double median, low, high, confidence;
 } estimate;
@@ -19,7 +19,9 @@ typedef struct {
 estimate estimate_of(const sample_set *samples);
 
 /* Half the interval, over the median. */
-static inline double estimate_spread(estimate middle) { return (middle.high - middle.low) / (2 * middle.median); }
+static inline double estimate_spread(estimate middle) {
+  return (middle.high - middle.low) / (2 * middle.median);
+}
 static inline bool estimate_is_noisy(estimate middle) { return estimate_spread(middle) > 0.03; }
 
 bool samples_suffice(const sample_set *samples, double elapsed, double budget);

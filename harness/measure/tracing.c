@@ -75,21 +75,28 @@ bool attempt_stop_trace(attempt *self) {
   table->is_cut_short = count == MOST_TIMED_CALLS;
   add_up(table, entries, count, port);
   /* Of the reference and of a user's port, the harness sees only the calls. */
-  if (!device) add_host_row(table, "advance", port->clock.steps, port->clock.seconds - port->exchange_seconds - port->reduce_seconds);
-  if (port->member->parts > 1) add_host_row(table, "wait for halos", port->clock.steps * port->job->flow.integrator, port->exchange_seconds);
-  if (port->member->parts > 1) add_host_row(table, "reduce the time step", port->clock.steps, port->reduce_seconds);
+  if (!device)
+    add_host_row(table, "advance", port->clock.steps,
+                 port->clock.seconds - port->exchange_seconds - port->reduce_seconds);
+  if (port->member->parts > 1)
+    add_host_row(table, "wait for halos", port->clock.steps * port->job->flow.integrator,
+                 port->exchange_seconds);
+  if (port->member->parts > 1)
+    add_host_row(table, "reduce the time step", port->clock.steps, port->reduce_seconds);
   failure_set(&table->not_counted, FAILURE_UNAVAILABLE, "only `profile` reads counters");
 
   if (device && session_error(device)) *self->why = device->error;
   const char *path = self->plan->settings.timeline;
-  bool traced = attempt_agree(self, !device || !session_error(device)) && attempt_agree(self, team_merge(self->member, table, sizeof *table, merge_profiles)) &&
+  bool traced = attempt_agree(self, !device || !session_error(device)) &&
+                attempt_agree(self, team_merge(self->member, table, sizeof *table, merge_profiles)) &&
                 (!path || timeline_write(path, self->member, entries, count, self->why));
   free(entries);
   return traced;
 }
 
 /* The counters of one step stand for every step. */
-static void spread_counters(profile *table, const trace_entry *launches, const kernel_counters *counters, int count, double steps) {
+static void spread_counters(profile *table, const trace_entry *launches, const kernel_counters *counters,
+                            int count, double steps) {
   for (int i = 0; i < count; i++) {
     profile_row *row = row_for(table, launches[i].name, ROW_KERNEL, PHASE_STEPS);
     if (!row) continue;
@@ -123,7 +130,8 @@ static bool count_one_step(attempt *self) {
   const backend *calls = device ? device->choice.backend : NULL;
   const char *obstacle = !calls || !calls->start_counting ? "counters are read only on the cuda backend"
                          : self->member->parts > 1        ? "counters are read only in a run of one part"
-                         : table->is_cut_short            ? "the run is too long to trace whole" : NULL;
+                         : table->is_cut_short            ? "the run is too long to trace whole"
+                                                          : NULL;
   failure_set(&table->not_counted, FAILURE_UNAVAILABLE, "%s", obstacle ? obstacle : "");
   trace_entry launches[MOST_LAUNCHES];
   kernel_counters counters[MOST_LAUNCHES];
@@ -145,7 +153,11 @@ static bool count_one_step(attempt *self) {
 bool attempt_profile(attempt *self) {
   uint64_t digest;
   attempt_start_trace(self);
-  if (!attempt_agree(self, instance_reset(&self->port, self->why)) || !attempt_solve(self, self->found->steps) || !attempt_digest(self, &digest) || !attempt_stop_trace(self)) return false;
-  if (digest != self->found->digest) return FAIL(self->why, FAILURE_CHECK, "the traced run does not give the state of the run that was checked");
+  if (!attempt_agree(self, instance_reset(&self->port, self->why)) ||
+      !attempt_solve(self, self->found->steps) || !attempt_digest(self, &digest) || !attempt_stop_trace(self))
+    return false;
+  if (digest != self->found->digest)
+    return FAIL(self->why, FAILURE_CHECK,
+                "the traced run does not give the state of the run that was checked");
   return self->plan->settings.kind != TRIAL_PROFILE || count_one_step(self);
 }

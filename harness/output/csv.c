@@ -31,7 +31,8 @@ static void write_header(FILE *stream, const field_source *source) {
   int dimensions = source->job->mesh.dimensions;
   for (int axis = 0; axis < dimensions; axis++) fprintf(stream, "%c,", 'x' + axis);
   fprintf(stream, "%s,", quantity_name(source, 0));
-  for (int axis = 0; axis < dimensions; axis++) fprintf(stream, "%s_%c,", quantity_name(source, 1), 'x' + axis);
+  for (int axis = 0; axis < dimensions; axis++)
+    fprintf(stream, "%s_%c,", quantity_name(source, 1), 'x' + axis);
   fprintf(stream, "%s\n", quantity_name(source, 2));
 }
 
@@ -46,8 +47,10 @@ bool csv_write(FILE *stream, column_reader *reader, failure *why) {
       for (int64_t i = 0; i < run.length; i++) {
         char line[(3 + MOST_FIELDS) * sizeof values->text], *end = line;
         for (int axis = 0; axis < job->mesh.dimensions; axis++)
-          end = append_number(end, coordinates, grid_centre(&job->mesh, axis, run.cell[axis] + (axis == 0 ? i : 0)), false);
-        for (int column = 0; column < job->fields; column++) end = append_number(end, values, reader->cells[run.done + i][column], job->real_bytes == 4);
+          end = append_number(end, coordinates,
+                              grid_centre(&job->mesh, axis, run.cell[axis] + (axis == 0 ? i : 0)), false);
+        for (int column = 0; column < job->fields; column++)
+          end = append_number(end, values, reader->cells[run.done + i][column], job->real_bytes == 4);
         end[-1] = '\n';
         fwrite_unlocked(line, 1, (size_t)(end - line), stream);
       }

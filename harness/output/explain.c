@@ -27,7 +27,7 @@ long_text explain_placement(const trial *plan) {
 bool explain_shares_gpu(const trial *plan) {
   int on_gpus = 0;
   for (int i = 0; i < plan->local_parts; i++) on_gpus += plan->targets[i].info.is_gpu;
-  return on_gpus > 0 && plan->distinct_devices < on_gpus * plan->ranks + (on_gpus < plan->local_parts);
+  return on_gpus > 0 && plan->devices->count < on_gpus * plan->ranks + (on_gpus < plan->local_parts);
 }
 
 static void append_placement(long_text *command, const trial *plan) {
@@ -56,19 +56,27 @@ long_text explain_replay(const trial *plan, const mismatch *first) {
   TEXT_APPEND(command.text, " verify %s", *job->flow.source == '-' ? "./" : "");
   text_append_quoted(command.text, sizeof command.text, job->flow.source);
   append_placement(&command, plan);
-  TEXT_APPEND(command.text, " --cells %s --precision fp%d --limiter %s --integrator %s", text_of_extents(job->mesh.cells, job->mesh.dimensions).text,
-              8 * job->real_bytes, LIMITER_NAMES[job->flow.limiter], INTEGRATOR_NAMES[job->flow.integrator - 1]);
-  if (first->step_is_last) TEXT_APPEND(command.text, " --end %.17g", job->flow.end);
-  else TEXT_APPEND(command.text, " --steps %" PRId64, first->step);
+  TEXT_APPEND(command.text, " --cells %s --precision fp%d --limiter %s --integrator %s",
+              text_of_extents(job->mesh.cells, job->mesh.dimensions).text, 8 * job->real_bytes,
+              LIMITER_NAMES[job->flow.limiter], INTEGRATOR_NAMES[job->flow.integrator - 1]);
+  if (first->step_is_last)
+    TEXT_APPEND(command.text, " --end %.17g", job->flow.end);
+  else
+    TEXT_APPEND(command.text, " --steps %" PRId64, first->step);
   if (job->fast_math) TEXT_APPEND(command.text, " --math fast");
   if (settings->variant == VARIANT_STAGED) TEXT_APPEND(command.text, " --variant staged");
-  if (job->flow.roughness.amplitude > 0) TEXT_APPEND(command.text, " --seed %" PRId64, job->flow.roughness.seed);
+  if (job->flow.roughness.amplitude > 0)
+    TEXT_APPEND(command.text, " --seed %" PRId64, job->flow.roughness.seed);
   if (settings->options.threads) TEXT_APPEND(command.text, " --threads %d", settings->options.threads);
-  if (settings->options.isa < ISA_V4) TEXT_APPEND(command.text, " --isa %s", ISA_NAMES[settings->options.isa]);
-  for (int axis = 0; axis < 3 && settings->group[axis]; axis++) TEXT_APPEND(command.text, "%s%d", axis ? "x" : " --group ", settings->group[axis]);
-  for (int axis = 0; axis < 3 && settings->split[axis]; axis++) TEXT_APPEND(command.text, "%s%d", axis ? "x" : " --split ", settings->split[axis]);
+  if (settings->options.isa < ISA_V4)
+    TEXT_APPEND(command.text, " --isa %s", ISA_NAMES[settings->options.isa]);
+  for (int axis = 0; axis < 3 && settings->group[axis]; axis++)
+    TEXT_APPEND(command.text, "%s%d", axis ? "x" : " --group ", settings->group[axis]);
+  for (int axis = 0; axis < 3 && settings->split[axis]; axis++)
+    TEXT_APPEND(command.text, "%s%d", axis ? "x" : " --split ", settings->split[axis]);
   if (settings->halos == HALOS_HOST) TEXT_APPEND(command.text, " --halos host");
-  if (settings->arrays != PLACE_ON_DEVICE) TEXT_APPEND(command.text, " --memory %s", MEMORY_NAMES[settings->arrays]);
+  if (settings->arrays != PLACE_ON_DEVICE)
+    TEXT_APPEND(command.text, " --memory %s", MEMORY_NAMES[settings->arrays]);
   return command;
 }
 
@@ -84,12 +92,14 @@ static void add_key(table_row *row, const trial *plan) {
   int parts = plan->ranks * plan->local_parts;
   char backend[200];
   TEXT_FORMAT(backend, "%s", *first->port_name ? first->port_name : explain_placement(plan).text);
-  if (parts > 1 && (!is_mixed(plan) || plan->ranks > 1)) TEXT_APPEND(backend, " x%d", is_mixed(plan) ? plan->ranks : parts);
+  if (parts > 1 && (!is_mixed(plan) || plan->ranks > 1))
+    TEXT_APPEND(backend, " x%d", is_mixed(plan) ? plan->ranks : parts);
   row_add(row, "%s", job->flow.name);
   row_add(row, "%s", text_of_extents(job->mesh.cells, job->mesh.dimensions).text);
   row_add(row, "%s", backend);
-  row_add(row, "fp%d %s %s%s%s", 8 * job->real_bytes, LIMITER_NAMES[job->flow.limiter], INTEGRATOR_NAMES[job->flow.integrator - 1],
-          job->fast_math ? " fast" : "", plan->settings.variant == VARIANT_STAGED ? " staged" : "");
+  row_add(row, "fp%d %s %s%s%s", 8 * job->real_bytes, LIMITER_NAMES[job->flow.limiter],
+          INTEGRATOR_NAMES[job->flow.integrator - 1], job->fast_math ? " fast" : "",
+          plan->settings.variant == VARIANT_STAGED ? " staged" : "");
 }
 
 static void add_speed(table_row *row, const trial *plan, const result *found) {
@@ -105,7 +115,8 @@ static void add_speed(table_row *row, const trial *plan, const result *found) {
 }
 
 table_row explain_row(const trial *plan, const result *found) {
-  static const result widest = {VERDICT_TOLERANCE, .has_state = true, .steps = 99999, .time = 0.000123456, .solve_seconds = 0.0123};
+  static const result widest = {VERDICT_TOLERANCE, .has_state = true, .steps = 99999, .time = 0.000123456,
+                                .solve_seconds = 0.0123};
   trial_kind kind = plan->settings.kind;
   table_row row = {0};
   if (!found) found = &widest;
@@ -117,10 +128,14 @@ table_row explain_row(const trial *plan, const result *found) {
     row_add(&row, "%s", found->verdict == VERDICT_FAILED ? "FAILED" : VERDICT_NAMES[found->verdict]);
     row_add(&row, "%s", found->verdict == VERDICT_SKIPPED ? "-" : CHECK_NAMES[plan->method]);
   }
-  if (kind >= TRIAL_BENCH) add_speed(&row, plan, found);
-  else if (found->has_state) row_add(&row, "%016" PRIx64, found->digest);
-  else row_add(&row, "-");
-  if (kind == TRIAL_RUN) row_add(&row, "%s", found->has_state ? text_of_seconds(found->solve_seconds).text : "-");
+  if (kind >= TRIAL_BENCH)
+    add_speed(&row, plan, found);
+  else if (found->has_state)
+    row_add(&row, "%016" PRIx64, found->digest);
+  else
+    row_add(&row, "-");
+  if (kind == TRIAL_RUN)
+    row_add(&row, "%s", found->has_state ? text_of_seconds(found->solve_seconds).text : "-");
   row_add(&row, "%s", found->device);
   return row;
 }
@@ -130,11 +145,14 @@ static void explain_mismatch(const trial *plan, const mismatch *first, FILE *str
   const comparison *extent = &first->extent;
   if (first->stage > 0) fprintf(stream, "    first in stage %d, kernel %s\n", first->stage, first->kernel);
   if (first->has_cell || first->at_first_step)
-    fprintf(stream, "    expected %.17g, found %.17g: %.6g ulps apart\n", first->expected, first->value, ulps_between(first->expected, first->value, plan->job.real_bytes));
+    fprintf(stream, "    expected %.17g, found %.17g: %.6g ulps apart\n", first->expected, first->value,
+            ulps_between(first->expected, first->value, plan->job.real_bytes));
   if (extent->differing > 0) {
-    const int64_t last[3] = {extent->bounds.upper[0] - 1, extent->bounds.upper[1] - 1, extent->bounds.upper[2] - 1};
-    fprintf(stream, "    after that step %" PRId64 " of %" PRId64 " cells differ, %s, from %s to %s\n", extent->differing, extent->compared,
-            comparison_cluster(extent), text_of_cell(extent->bounds.lower, dimensions).text, text_of_cell(last, dimensions).text);
+    const int64_t last[3] = {extent->bounds.upper[0] - 1, extent->bounds.upper[1] - 1,
+                             extent->bounds.upper[2] - 1};
+    fprintf(stream, "    after that step %" PRId64 " of %" PRId64 " cells differ, %s, from %s to %s\n",
+            extent->differing, extent->compared, comparison_cluster(extent),
+            text_of_cell(extent->bounds.lower, dimensions).text, text_of_cell(last, dimensions).text);
   }
   fprintf(stream, "    replay: %s\n", explain_replay(plan, first).text);
 }
@@ -143,7 +161,8 @@ void explain_details(const trial *plan, const result *found, FILE *stream) {
   if (found->verdict <= VERDICT_SKIPPED) fprintf(stream, "    %s\n", found->why.message);
   if (found->first.found) explain_mismatch(plan, &found->first, stream);
   if (found->has_state && explain_shares_gpu(plan))
-    fprintf(stream, "    %d parts share %d device%s\n", plan->ranks * plan->local_parts, plan->distinct_devices, plan->distinct_devices > 1 ? "s" : "");
+    fprintf(stream, "    %d parts share %d device%s\n", plan->ranks * plan->local_parts, plan->devices->count,
+            plan->devices->count > 1 ? "s" : "");
   short_text throttling = meter_throttling(found->power.throttle_reasons);
   if (*throttling.text) fprintf(stream, "    the GPU was throttled: %s\n", throttling.text);
   fflush(stream);

@@ -20,22 +20,28 @@ static const struct {
 static bool find_format(const char *path, int *format, failure *why) {
   for (*format = 0; *format < COUNT_OF(FORMATS); ++*format)
     if (text_has_suffix(path, FORMATS[*format].extension)) return true;
-  if (text_has_suffix(path, ".png")) return FAIL(why, FAILURE_INPUT, "cannot write %s: this build has no libpng", path);
-  return FAIL(why, FAILURE_INPUT, "cannot write %s: the extension must be .csv, .vti, .pvti, .vtu or .png", path);
+  if (text_has_suffix(path, ".png"))
+    return FAIL(why, FAILURE_INPUT, "cannot write %s: this build has no libpng", path);
+  return FAIL(why, FAILURE_INPUT, "cannot write %s: the extension must be .csv, .vti, .pvti, .vtu or .png",
+              path);
 }
 
 bool field_file_check(const char *path, bool allow_pieces, failure *why) {
   int format;
-  return ((allow_pieces && text_has_suffix(path, ".pvti")) || find_format(path, &format, why)) && safe_file_check(path, why);
+  return ((allow_pieces && text_has_suffix(path, ".pvti")) || find_format(path, &format, why)) &&
+         safe_file_check(path, why);
 }
 
 bool field_file_write(const char *path, const field_source *source, failure *why) {
-  column_reader reader = {.source = source, .block = block_for(source->job, least_index(box_size(source->cells), FIELD_BLOCK_CELLS))};
+  column_reader reader = {
+      .source = source,
+      .block = block_for(source->job, least_index(box_size(source->cells), FIELD_BLOCK_CELLS))};
   reader.block.data = host_allocate(block_bytes(&reader.block), why);
   reader.cells = host_allocate(reader.block.capacity * (int64_t)sizeof *reader.cells, why);
   int format;
   safe_file file;
-  bool written = reader.block.data && reader.cells && find_format(path, &format, why) && safe_file_open(&file, path, why);
+  bool written = reader.block.data && reader.cells && find_format(path, &format, why) &&
+                 safe_file_open(&file, path, why);
   if (written) why->kind = FAILURE_NONE;
   written = written && safe_file_close(&file, FORMATS[format].write(file.stream, &reader, why), why);
   free(reader.block.data);
@@ -43,7 +49,8 @@ bool field_file_write(const char *path, const field_source *source, failure *why
   return written;
 }
 
-bool read_from_block(const field_source *self, int64_t first, int64_t count, cell_block *block, failure *why) {
+bool read_from_block(const field_source *self, int64_t first, int64_t count, cell_block *block,
+                     failure *why) {
   block_copy(block, 0, self->context, first, count);
   return true;
 }
@@ -65,11 +72,13 @@ bool columns_read(column_reader *reader, int64_t first, int64_t count, failure *
 }
 
 bool columns_next(column_reader *reader, failure *why) {
-  int64_t first = reader->first + reader->count, count = least_index(box_size(reader->source->cells) - first, reader->block.capacity);
+  int64_t first = reader->first + reader->count,
+          count = least_index(box_size(reader->source->cells) - first, reader->block.capacity);
   return count > 0 && columns_read(reader, first, count, why);
 }
 
 const char *quantity_name(const field_source *source, int quantity) {
-  static const char *const names[2][3] = {{"density", "velocity", "pressure"}, {"density", "momentum", "energy"}};
+  static const char *const names[2][3] = {{"density", "velocity", "pressure"},
+                                          {"density", "momentum", "energy"}};
   return names[source->is_difference][quantity];
 }

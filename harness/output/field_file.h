@@ -13,7 +13,8 @@ typedef struct field_source {
   double time;
   bool is_difference; /* written as it is; a state is written as primitive variables */
   /* Gives `count` cells, at most FIELD_BLOCK_CELLS, from the `first` of the box. */
-  bool (*read)(const struct field_source *self, int64_t first, int64_t count, cell_block *block, failure *why);
+  bool (*read)(const struct field_source *self, int64_t first, int64_t count, cell_block *block,
+               failure *why);
   void *context;
 } field_source;
 

@@ -41,13 +41,15 @@ bool junit_write(const json_t *record, const char *path, FILE *standard_output, 
   json_t *entries = json_copy(json_object_get(record, "results")), *entry;
   json_array_extend(entries, json_object_get(record, "checks"));
   size_t index, failures = 0, skipped = 0;
-  json_array_foreach(entries, index, entry) {
+  json_array_foreach (entries, index, entry) {
     failures += strcmp(element_for(entry), "failure") == 0;
     skipped += strcmp(element_for(entry), "skipped") == 0;
   }
-  fprintf(file.stream, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"eulermark %s\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
+  fprintf(file.stream,
+          "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"eulermark %s\" "
+          "tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
           json_text_at(record, "command"), json_array_size(entries), failures, skipped);
-  json_array_foreach(entries, index, entry) write_case(file.stream, entry);
+  json_array_foreach (entries, index, entry) write_case(file.stream, entry);
   fputs("</testsuite>\n</testsuites>\n", file.stream);
   json_decref(entries);
   return safe_file_close(&file, true, why);

@@ -1,5 +1,5 @@
-/* A PNG of the density: a curve in 1D, a map in 2D, and a map of the middle layer in 3D. A difference is drawn as
- * the logarithm of its largest field, over all layers. */
+/* A PNG of the density: a curve in 1D, a map in 2D, and a map of the middle layer in 3D. A difference is
+ * drawn as the logarithm of its largest field, over all layers. */
 #include "harness/output/field_file.h"
 
 #include "support/host.h"
@@ -23,18 +23,21 @@ static const colour BLANK = {72, 72, 72}, PAPER = {255, 255, 255};
 
 /* Dark blue to pale yellow, brighter all the way, so that it reads in grey too. */
 static colour shade(double share) {
-  static const colour stops[] = {{16, 20, 72}, {34, 84, 150}, {38, 150, 158}, {140, 200, 110}, {253, 240, 160}};
+  static const colour stops[] = {
+      {16, 20, 72}, {34, 84, 150}, {38, 150, 158}, {140, 200, 110}, {253, 240, 160}};
   double place = share * (COUNT_OF(stops) - 1);
   int below = (int)fmin(place, COUNT_OF(stops) - 2);
   double up = place - below, down = 1 - up;
   const colour *a = &stops[below], *b = a + 1;
-  return (colour){(uint8_t)(down * a->red + up * b->red), (uint8_t)(down * a->green + up * b->green), (uint8_t)(down * a->blue + up * b->blue)};
+  return (colour){(uint8_t)(down * a->red + up * b->red), (uint8_t)(down * a->green + up * b->green),
+                  (uint8_t)(down * a->blue + up * b->blue)};
 }
 
 static double shown_value(const field_source *source, const double *columns) {
   if (!source->is_difference) return columns[0] > 0 ? columns[0] : NAN;
   double largest = 0;
-  for (int column = 0; column < source->job->fields; column++) largest = fmax(largest, isfinite(columns[column]) ? fabs(columns[column]) : 1e300);
+  for (int column = 0; column < source->job->fields; column++)
+    largest = fmax(largest, isfinite(columns[column]) ? fabs(columns[column]) : 1e300);
   return largest > 0 ? log(largest) : NAN;
 }
 
@@ -47,12 +50,15 @@ static void keep_larger(samples *image, int64_t pixel, double value) {
 /* Every cell counts, so that one wrong cell or a thin shock shows at any scale. */
 static bool take_samples(column_reader *reader, samples *image, failure *why) {
   const field_source *source = reader->source;
-  int64_t columns = box_extent(source->cells, 0), rows = box_extent(source->cells, 1), layers = box_extent(source->cells, 2);
-  int64_t first = source->is_difference ? 0 : layers / 2 * columns * rows, end = source->is_difference ? box_size(source->cells) : first + columns * rows;
+  int64_t columns = box_extent(source->cells, 0), rows = box_extent(source->cells, 1),
+          layers = box_extent(source->cells, 2);
+  int64_t first = source->is_difference ? 0 : layers / 2 * columns * rows,
+          end = source->is_difference ? box_size(source->cells) : first + columns * rows;
   for (; first < end; first += reader->count) {
     if (!columns_read(reader, first, least_index(end - first, reader->block.capacity), why)) return false;
     for (int64_t i = 0; i < reader->count; i++) {
-      int64_t x = (first + i) % columns * image->width / columns, y = (first + i) / columns % rows * image->height / rows;
+      int64_t x = (first + i) % columns * image->width / columns,
+              y = (first + i) / columns % rows * image->height / rows;
       keep_larger(image, y * image->width + x, shown_value(source, reader->cells[i]));
     }
   }
@@ -60,8 +66,10 @@ static bool take_samples(column_reader *reader, samples *image, failure *why) {
 }
 
 static double share_at(const samples *image, int x, int width, int y, int height) {
-  double value = image->values[(int64_t)y * image->height / height * image->width + (int64_t)x * image->width / width];
-  return image->most > image->least ? (value - image->least) / (image->most - image->least) : value - value + 0.5;
+  double value =
+      image->values[(int64_t)y * image->height / height * image->width + (int64_t)x * image->width / width];
+  return image->most > image->least ? (value - image->least) / (image->most - image->least)
+                                    : value - value + 0.5;
 }
 
 static void draw_map(const samples *image, colour *pixels, int width, int height) {
@@ -77,7 +85,10 @@ static void draw_curve(const samples *image, colour *pixels, int width, int heig
   for (int x = 0; x < width; x++) {
     double row = CURVE_MARGIN + (1 - share_at(image, x, width, 0, 1)) * (height - 2 * CURVE_MARGIN);
     for (int y = 0; y < height; y++)
-      pixels[(int64_t)y * width + x] = isnan(row) ? BLANK : y >= fmin(row, before) - 1 && y <= fmax(row, before) + 1 ? shade(0.25) : PAPER;
+      pixels[(int64_t)y * width + x] = isnan(row) ? BLANK
+                                       : y >= fmin(row, before) - 1 && y <= fmax(row, before) + 1
+                                           ? shade(0.25)
+                                           : PAPER;
     before = row;
   }
 }
@@ -85,7 +96,8 @@ static void draw_curve(const samples *image, colour *pixels, int width, int heig
 /* A map keeps the domain's proportions. */
 static void choose_size(const field_source *source, int *width, int *height) {
   const grid *mesh = &source->job->mesh;
-  double columns = (double)box_extent(source->cells, 0), rows = (double)box_extent(source->cells, 1), most = fmax(columns, rows);
+  double columns = (double)box_extent(source->cells, 0), rows = (double)box_extent(source->cells, 1),
+         most = fmax(columns, rows);
   double across = columns * mesh->spacing[0], up = mesh->dimensions > 1 ? rows * mesh->spacing[1] : 0;
   double scale = fmin(most * ceil(SHORTEST_SIDE / most), LONGEST_SIDE) / fmax(across, up);
   *width = (int)fmax(round(across * scale), 1);
@@ -96,7 +108,8 @@ bool picture_write(FILE *stream, column_reader *reader, failure *why) {
   const field_source *source = reader->source;
   int width, height;
   choose_size(source, &width, &height);
-  samples image = {(int)least_index(box_extent(source->cells, 0), width), (int)least_index(box_extent(source->cells, 1), height), NULL, INFINITY, -INFINITY};
+  samples image = {(int)least_index(box_extent(source->cells, 0), width),
+                   (int)least_index(box_extent(source->cells, 1), height), NULL, INFINITY, -INFINITY};
   int64_t count = (int64_t)image.width * image.height;
   image.values = host_allocate(count * (int64_t)sizeof(double), why);
   colour *pixels = host_allocate((int64_t)width * height * (int64_t)sizeof *pixels, why);
@@ -104,7 +117,11 @@ bool picture_write(FILE *stream, column_reader *reader, failure *why) {
 
   bool drawn = image.values && pixels && take_samples(reader, &image, why);
   if (drawn) (source->job->mesh.dimensions == 1 ? draw_curve : draw_map)(&image, pixels, width, height);
-  png_image png = {.version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGB, .flags = PNG_IMAGE_FLAG_FAST};
+  png_image png = {.version = PNG_IMAGE_VERSION,
+                   .width = width,
+                   .height = height,
+                   .format = PNG_FORMAT_RGB,
+                   .flags = PNG_IMAGE_FLAG_FAST};
   if (drawn && !png_image_write_to_stdio(&png, stream, false, pixels, 0, NULL) && !ferror(stream))
     drawn = FAIL(why, FAILURE_INPUT, "cannot write the picture: %s", png.message);
   free(image.values);

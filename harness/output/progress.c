@@ -16,9 +16,12 @@ void progress_show(progress *bar, const instance *solver) {
   enum { WIDTH = 20 };
   const flow_case *flow = &solver->job->flow;
   double now = host_seconds();
-  if (!bar->enabled || solver->member->part != 0 || now < bar->last_drawn + 0.1 || solver->clock.steps == 0) return;
-  double done = flow->steps >= 0 ? (double)solver->clock.steps / (double)flow->steps : instance_time(solver) / flow->end;
-  fprintf(stderr, "\r%s [%-*.*s] %3.0f%%, %s left\033[K", bar->label, WIDTH, (int)(done * WIDTH), "====================", 100 * done,
+  if (!bar->enabled || solver->member->part != 0 || now < bar->last_drawn + 0.1 || solver->clock.steps == 0)
+    return;
+  double done = flow->steps >= 0 ? (double)solver->clock.steps / (double)flow->steps
+                                 : instance_time(solver) / flow->end;
+  fprintf(stderr, "\r%s [%-*.*s] %3.0f%%, %s left\033[K", bar->label, WIDTH, (int)(done * WIDTH),
+          "====================", 100 * done,
           text_of_seconds(ceil((now - bar->started) * (1 - done) / done)).text);
   bar->last_drawn = now;
   bar->visible = true;

@@ -8,7 +8,9 @@
 static bool in_pieces(const char *path) { return text_has_suffix(path, ".pvti"); }
 
 /* Whether a part can write its share of a file with no word from the others. */
-static bool needs_no_gathering(const series *self, const char *path) { return self->source->member->parts == 1 || in_pieces(path); }
+static bool needs_no_gathering(const series *self, const char *path) {
+  return self->source->member->parts == 1 || in_pieces(path);
+}
 
 static file_name current_name(const series *self, const char *path) {
   file_name name;
@@ -17,7 +19,8 @@ static file_name current_name(const series *self, const char *path) {
 }
 
 /* Copies those of the cells wanted that this part owns. */
-static bool read_from_instance(const field_source *source, int64_t first, int64_t count, cell_block *block, failure *why) {
+static bool read_from_instance(const field_source *source, int64_t first, int64_t count, cell_block *block,
+                               failure *why) {
   instance *part = source->context;
   for (row_run run = {0}; box_next_run(source->cells, first, count, &run);) {
     box row = box_intersection(box_widened(box_around(run.cell, 0, 0), 0, 0, run.length - 1), part->cells);
@@ -35,7 +38,8 @@ static bool write_own_files(const series *self, field_source source, failure *wh
   for (int i = 0; i < self->request->count; i++) {
     file_name name = current_name(self, self->request->paths[i]);
     if (!needs_no_gathering(self, name.text)) continue;
-    if (in_pieces(name.text) && team_member->part == 0 && !pvti_write(name.text, &source, self->cut, why)) return false;
+    if (in_pieces(name.text) && team_member->part == 0 && !pvti_write(name.text, &source, self->cut, why))
+      return false;
     if (in_pieces(name.text)) name = piece_name(name.text, team_member->part);
     if (!field_file_write(name.text, &source, why)) return false;
   }
@@ -43,7 +47,8 @@ static bool write_own_files(const series *self, field_source source, failure *wh
 }
 
 static field_source own_source(const series *self) {
-  return (field_source){self->source->job, self->source->cells, self->times[self->frames - 1], false, read_from_instance, self->source};
+  return (field_source){self->source->job,  self->source->cells, self->times[self->frames - 1], false,
+                        read_from_instance, self->source};
 }
 
 static void *write_snapshot(void *context) {
@@ -74,16 +79,19 @@ static bool start_own_files(series *self, failure *why) {
   return self->writing || FAIL(why, FAILURE_INPUT, "cannot start a thread to write the output");
 }
 
-/* The first member asks for a block of the grid, or with a count of 0 for no more, and all fill in their cells. */
+/* The first member asks for a block of the grid, or with a count of 0 for no more, and all fill in their
+ * cells. */
 static bool gather(const field_source *whole, int64_t request[2], cell_block *block, failure *why) {
   member *team_member = ((instance *)whole->context)->member;
-  if (!team_merge(team_member, request, 2 * sizeof *request, merge_bits) || request[1] == 0) return team_agree(team_member, true, why);
+  if (!team_merge(team_member, request, 2 * sizeof *request, merge_bits) || request[1] == 0)
+    return team_agree(team_member, true, why);
   memset(block->data, 0, (size_t)block_bytes(block));
   return team_agree(team_member, read_from_instance(whole, request[0], request[1], block, why), why) &&
          team_merge(team_member, block->data, (size_t)block_bytes(block), merge_bits);
 }
 
-static bool read_from_team(const field_source *whole, int64_t first, int64_t count, cell_block *block, failure *why) {
+static bool read_from_team(const field_source *whole, int64_t first, int64_t count, cell_block *block,
+                           failure *why) {
   if (gather(whole, (int64_t[]){first, count}, block, why)) return true;
   team_abandon(((instance *)whole->context)->member, why);
   return false;
@@ -122,19 +130,24 @@ static bool note_frame(series *self, failure *why) {
 
 bool series_write(series *self, failure *why) {
   bool has_own_files = false;
-  for (int i = 0; i < self->request->count; i++) has_own_files = has_own_files || needs_no_gathering(self, self->request->paths[i]);
-  bool written = wait_for_writer(self, why) && note_frame(self, why) && (!has_own_files || start_own_files(self, why));
+  for (int i = 0; i < self->request->count; i++)
+    has_own_files = has_own_files || needs_no_gathering(self, self->request->paths[i]);
+  bool written =
+      wait_for_writer(self, why) && note_frame(self, why) && (!has_own_files || start_own_files(self, why));
   written = team_agree(self->source->member, written, why);
   for (int i = 0; i < self->request->count && written; i++)
-    if (!needs_no_gathering(self, self->request->paths[i])) written = write_gathered(self, current_name(self, self->request->paths[i]).text, why);
+    if (!needs_no_gathering(self, self->request->paths[i]))
+      written = write_gathered(self, current_name(self, self->request->paths[i]).text, why);
   return written;
 }
 
 bool series_close(series *self, failure *why) {
   bool written = wait_for_writer(self, why);
-  for (int i = 0; i < self->request->count && self->request->every > 0 && self->source->member->part == 0; i++) {
+  for (int i = 0; i < self->request->count && self->request->every > 0 && self->source->member->part == 0;
+       i++) {
     const char *path = self->request->paths[i];
-    if (written && !text_has_suffix(path, ".csv") && !text_has_suffix(path, ".png")) written = pvd_write(path, self->times, self->frames, why);
+    if (written && !text_has_suffix(path, ".csv") && !text_has_suffix(path, ".png"))
+      written = pvd_write(path, self->times, self->frames, why);
   }
   free(self->times);
   free(self->snapshot.data);

@@ -46,7 +46,9 @@ void table_print(const table *self, const table_row *row, FILE *stream) {
   fflush(stream);
 }
 
-void table_print_all(const char *headings, int rows, void (*fill)(const void *context, int index, table_row *row), const void *context, FILE *stream) {
+void table_print_all(const char *headings, int rows,
+                     void (*fill)(const void *context, int index, table_row *row), const void *context,
+                     FILE *stream) {
   table layout;
   table_start(&layout, headings);
   for (int printing = 0; printing < 2; printing++) {
@@ -54,8 +56,10 @@ void table_print_all(const char *headings, int rows, void (*fill)(const void *co
     for (int index = 0; index < rows; index++) {
       table_row row = {0};
       fill(context, index, &row);
-      if (!printing) table_fit(&layout, &row);
-      else if (row.count > 0) table_print(&layout, &row, stream);
+      if (!printing)
+        table_fit(&layout, &row);
+      else if (row.count > 0)
+        table_print(&layout, &row, stream);
     }
   }
 }

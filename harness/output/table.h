@@ -1,4 +1,5 @@
-/* Aligned tables for the terminal. Widths can be learned before any row is printed, so rows appear as they come. */
+/* Aligned tables for the terminal. Widths can be learned before any row is printed, so rows appear as they
+ * come. */
 #pragma once
 
 #include <stdio.h>
@@ -24,4 +25,6 @@ void table_fit(table *self, const table_row *row);
 void table_print(const table *self, const table_row *row, FILE *stream);
 
 /* For rows that are all known: `fill` makes each, once to measure and once to print. */
-void table_print_all(const char *headings, int rows, void (*fill)(const void *context, int index, table_row *row), const void *context, FILE *stream);
+void table_print_all(const char *headings, int rows,
+                     void (*fill)(const void *context, int index, table_row *row), const void *context,
+                     FILE *stream);

@@ -1,5 +1,6 @@
 #include "harness/run/experiment.h"
 
+#include "harness/input/initial_state.h"
 #include "harness/measure/device_limits.h"
 #include "kernels/workloads/euler/euler_port.h"
 #include "reference/euler.h"
@@ -8,19 +9,22 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-static bool same_device(const target *a, const target *b) { return a->kind == b->kind && a->index == b->index; }
+static bool same_device(const target *a, const target *b) {
+  return a->kind == b->kind && a->index == b->index;
+}
 
 /* OpenMP parts share the cores, among ranks too where the launcher has not bound them. */
 static void share_threads(trial *plan) {
-  int sharing = 0, unbound_ranks = host_core_count() == sysconf(_SC_NPROCESSORS_ONLN) ? (int)least_index(world()->node_ranks, plan->ranks) : 1;
+  int sharing = 0, unbound_ranks = host_core_count() == sysconf(_SC_NPROCESSORS_ONLN)
+                                       ? (int)least_index(world()->node_ranks, plan->ranks)
+                                       : 1;
   if (plan->settings.options.threads > 0) return;
-  for (int i = 0; i < plan->local_parts; i++) sharing += plan->targets[i].kind == TARGET_OPENMP ? unbound_ranks : 0;
+  for (int i = 0; i < plan->local_parts; i++)
+    sharing += plan->targets[i].kind == TARGET_OPENMP ? unbound_ranks : 0;
   for (int i = 0; i < plan->local_parts && sharing > 1; i++) {
     int *threads = &plan->targets[i].info.units;
-    if (plan->targets[i].kind == TARGET_OPENMP) *threads = (int)least_index(*threads, most_index(host_core_count() / sharing, 1));
+    if (plan->targets[i].kind == TARGET_OPENMP)
+      *threads = (int)least_index(*threads, most_index(host_core_count() / sharing, 1));
   }
 }
 
@@ -31,7 +35,8 @@ static bool resolve_targets(laboratory *lab, trial *plan, failure *why) {
       alike += plan->targets[other].kind == plan->targets[i].kind;
       before += plan->targets[other].kind == plan->targets[i].kind && other < i;
     }
-    if (!target_resolve(&lab->catalog, world()->node_rank * alike + before, &plan->targets[i], why)) return false;
+    if (!target_resolve(&lab->catalog, world()->node_rank * alike + before, &plan->targets[i], why))
+      return false;
     plan->tolerant = plan->tolerant || plan->targets[i].claims_tolerance;
   }
   share_threads(plan);
@@ -45,41 +50,50 @@ static int64_t benchmark_side(const trial *plan, int dimensions) {
   bool native = first->kind == TARGET_SERIAL || first->kind == TARGET_OPENMP;
   int64_t side = sides[first->info.is_gpu ? 3 : !native ? 0 : first->info.units < 8 ? 1 : 2][dimensions == 3];
   if (dimensions == 1) side *= side;
-  const double most_bytes_a_cell = 8.0 * (dimensions + 2) * (plan->settings.variant == VARIANT_STAGED ? 5 + dimensions : 3);
-  while (side > 16 && pow((double)side, dimensions) * most_bytes_a_cell > 0.75 * (double)first->info.memory) side = side * 3 / 4;
+  const double most_bytes_a_cell =
+      8.0 * (dimensions + 2) * (plan->settings.variant == VARIANT_STAGED ? 5 + dimensions : 3);
+  while (side > 16 && pow((double)side, dimensions) * most_bytes_a_cell > 0.75 * (double)first->info.memory)
+    side = side * 3 / 4;
   return side;
 }
 
 static bool create_job(const experiment *request, trial *plan, bool has_devices, failure *why) {
   overrides changes = request->changes;
-  if (has_devices && request->flow->sized_by_device && changes.cell_counts == 0 && plan->settings.kind >= TRIAL_BENCH) {
+  if (has_devices && request->flow->sized_by_device && changes.cell_counts == 0 &&
+      plan->settings.kind >= TRIAL_BENCH) {
     double side = (double)benchmark_side(plan, request->flow->dimensions);
     if (plan->ranks > 1) world_merge(&side, sizeof side, merge_minimum);
     changes.cell_counts = 1;
     changes.cells[0] = (int64_t)side;
   }
   if (!setup_create(request->flow, &changes, &plan->job, why)) return false;
-  return plan->settings.kind < TRIAL_BENCH || plan->job.flow.steps != 0 || FAIL(why, FAILURE_INPUT, "there is nothing to time in 0 steps");
+  return plan->settings.kind < TRIAL_BENCH || plan->job.flow.steps != 0 ||
+         FAIL(why, FAILURE_INPUT, "there is nothing to time in 0 steps");
 }
 
 static bool cut_grid(trial *plan, const double *weights, failure *why) {
-  return partition_create(&plan->job.mesh, plan->ranks * plan->local_parts, plan->settings.split, weights, plan->local_parts, EULER_GHOST_DEPTH, &plan->cut, why);
+  return partition_create(&plan->job.mesh, plan->ranks * plan->local_parts, plan->settings.split, weights,
+                          plan->local_parts, EULER_GHOST_DEPTH, &plan->cut, why);
 }
 
 static bool cut_by_given_weights(trial *plan, failure *why) {
   double weights[MOST_LOCAL_PARTS];
-  for (int i = 0; i < plan->local_parts; i++) weights[i] = plan->targets[i].weight > 0 ? plan->targets[i].weight : 1;
+  for (int i = 0; i < plan->local_parts; i++)
+    weights[i] = plan->targets[i].weight > 0 ? plan->targets[i].weight : 1;
   return cut_grid(plan, weights, why);
 }
 
 static bool route_halos(trial *plan, failure *why) {
   const target *first = &plan->targets[0];
   bool is_amd = strncmp(first->info.architecture, "gfx", 3) == 0;
-  bool possible = plan->ranks == 1 || (is_amd ? world()->takes_rocm_memory : world()->takes_cuda_memory), alike = true;
-  for (int i = 0; i < plan->local_parts; i++) alike = alike && plan->targets[i].kind == first->kind && plan->targets[i].info.has_addresses;
+  bool possible = plan->ranks == 1 || (is_amd ? world()->takes_rocm_memory : world()->takes_cuda_memory),
+       alike = true;
+  for (int i = 0; i < plan->local_parts; i++)
+    alike = alike && plan->targets[i].kind == first->kind && plan->targets[i].info.has_addresses;
   plan->direct_halos = possible && alike && plan->settings.halos != HALOS_HOST;
   if (plan->direct_halos || plan->settings.halos != HALOS_DEVICE) return true;
-  return FAIL(why, FAILURE_UNAVAILABLE, "--halos device needs %s", alike ? "an MPI that takes device memory" : "every part on CUDA, or every part on HIP");
+  return FAIL(why, FAILURE_UNAVAILABLE, "--halos device needs %s",
+              alike ? "an MPI that takes device memory" : "every part on CUDA, or every part on HIP");
 }
 
 /* Parts that share a device, or the host, must fit in it together. */
@@ -89,23 +103,36 @@ static bool check_memory(const trial *plan, failure *why) {
     const target *place = &plan->targets[i];
     instance part;
     device_choice choice = trial_choice(plan, i);
-    if (!instance_describe_part(&part, &plan->job, &plan->cut, (plan->ranks > 1 ? world()->rank : 0) * plan->local_parts + i, NULL, why)) return false;
+    if (!instance_describe_part(&part, &plan->job, &plan->cut,
+                                (plan->ranks > 1 ? world()->rank : 0) * plan->local_parts + i, NULL, why))
+      return false;
     if (target_is_backend(place) && !euler_driver_fits(&part.problem, &choice, why)) return false;
-    bytes[i] = (double)(place->kind == TARGET_REFERENCE ? euler_reference_bytes(&part.problem) : euler_driver_bytes(&part.problem, choice.variant));
+    bytes[i] = (double)(place->kind == TARGET_REFERENCE ? euler_reference_bytes(&part.problem)
+                                                        : euler_driver_bytes(&part.problem, choice.variant));
     double on_device = 0;
-    for (int other = 0; other <= i; other++) on_device += same_device(&plan->targets[other], place) ? bytes[other] : 0;
+    for (int other = 0; other <= i; other++)
+      on_device += same_device(&plan->targets[other], place) ? bytes[other] : 0;
     on_host += place->info.is_gpu ? 0 : bytes[i] * (double)least_index(world()->node_ranks, plan->ranks);
     double needed = place->info.is_gpu ? on_device : on_host;
     if (needed > (double)place->info.memory && place->kind != TARGET_PORT)
-      return FAIL(why, FAILURE_INPUT, "too large for the memory: it needs %s, and %s has %s free", text_of_bytes(needed).text, place->info.name,
+      return FAIL(why, FAILURE_INPUT, "too large for the memory: it needs %s, and %s has %s free",
+                  text_of_bytes(needed).text, place->info.name,
                   text_of_bytes((double)place->info.memory).text);
   }
   return true;
 }
 
+static bool check_gas(const trial *plan, failure *why) {
+  return initial_state_has_gas(&plan->job) ||
+         FAIL(why, FAILURE_INPUT, "the solids cover every cell, and leave no gas");
+}
+
 static void start_plan(const experiment *request, trial *plan) {
-  *plan = (trial){.settings = request->settings, .ranks = request->ranks ? request->ranks : world()->ranks,
-                  .local_parts = request->place->count, .tolerant = request->changes.fast_math, .method = CHECK_NONE};
+  *plan = (trial){.settings = request->settings,
+                  .ranks = request->ranks ? request->ranks : world()->ranks,
+                  .local_parts = request->place->count,
+                  .tolerant = request->changes.fast_math,
+                  .method = CHECK_NONE};
   memcpy(plan->targets, request->place->targets, sizeof plan->targets);
 }
 
@@ -118,24 +145,41 @@ bool experiment_plan(laboratory *lab, const experiment *request, trial *plan, fa
   start_plan(request, plan);
   failure absent;
   bool has_devices = world_agree(resolve_targets(lab, plan, &absent), &absent);
-  if (!world_agree(create_job(request, plan, has_devices, why) && (cut_by_given_weights(plan, why) || FAIL_WITHIN(why, "%s", request->flow->source)), why)) return false;
+  if (!world_agree(create_job(request, plan, has_devices, why) &&
+                       (cut_by_given_weights(plan, why) || FAIL_WITHIN(why, "%s", request->flow->source)),
+                   why))
+    return false;
   if (!has_devices) *why = absent;
-  if (has_devices && world_agree(route_halos(plan, why) && check_memory(plan, why), why) && world_agree(choose_check(lab, plan, why), why)) return true;
-  return why->kind == FAILURE_INPUT && has_devices ? FAIL_WITHIN(why, "%s on %s", request->flow->source, target_name(&plan->targets[0])) : false;
+  if (has_devices &&
+      world_agree(route_halos(plan, why) && check_memory(plan, why) && check_gas(plan, why), why) &&
+      world_agree(choose_check(lab, plan, why), why))
+    return true;
+  return why->kind == FAILURE_INPUT && has_devices
+             ? FAIL_WITHIN(why, "%s on %s", request->flow->source, target_name(&plan->targets[0]))
+             : false;
 }
 
 /* A few unchecked steps of the same case, on a grid that is small enough for any one device. */
 static double measure_speed(const trial *plan, int local_part) {
-  trial alone = {.job = plan->job, .ranks = 1, .local_parts = 1, .targets = {plan->targets[local_part]}, .method = CHECK_NONE,
+  trial alone = {.job = plan->job,
+                 .ranks = 1,
+                 .local_parts = 1,
+                 .targets = {plan->targets[local_part]},
+                 .method = CHECK_NONE,
                  .settings = {TRIAL_BENCH, plan->settings.variant, plan->settings.options, .repeats = 2}};
   overrides changes = NO_OVERRIDES;
-  double shrink = fmin(1, pow((alone.targets[0].info.is_gpu ? 0x1p23 : 0x1p19) / (double)grid_size(&plan->job.mesh), 1.0 / plan->job.mesh.dimensions));
+  double shrink =
+      fmin(1, pow((alone.targets[0].info.is_gpu ? 0x1p23 : 0x1p19) / (double)grid_size(&plan->job.mesh),
+                  1.0 / plan->job.mesh.dimensions));
   for (; changes.cell_counts < plan->job.mesh.dimensions; changes.cell_counts++)
-    changes.cells[changes.cell_counts] = (int64_t)ceil(shrink * (double)plan->job.mesh.cells[changes.cell_counts]);
+    changes.cells[changes.cell_counts] =
+        (int64_t)ceil(shrink * (double)plan->job.mesh.cells[changes.cell_counts]);
   changes.steps = 4;
   changes.real_bytes = plan->job.real_bytes;
   result found = {0};
-  if (setup_create(&plan->job.flow, &changes, &alone.job, &found.why) && cut_by_given_weights(&alone, &found.why)) trial_run(&alone, &found);
+  if (setup_create(&plan->job.flow, &changes, &alone.job, &found.why) &&
+      cut_by_given_weights(&alone, &found.why))
+    trial_run(&alone, &found);
   return found.repeats.count > 0 ? (double)grid_size(&alone.job.mesh) / estimate_of(&found.repeats).low : 1;
 }
 
@@ -148,8 +192,10 @@ static bool cut_by_measured_weights(trial *plan, failure *why) {
   }
   const int *split = plan->settings.split;
   const int64_t *cells = plan->job.mesh.cells;
-  int64_t layers = split[0] ? cells[split[2] > 1 ? 2 : split[1] > 1] : most_index(cells[0], most_index(cells[1], cells[2]));
-  double least_share = (EULER_GHOST_DEPTH + 1.0) * plan->ranks / (double)layers, spare = 1 - least_share * plan->local_parts;
+  int64_t layers = split[0] ? cells[split[2] > 1 ? 2 : split[1] > 1]
+                            : most_index(cells[0], most_index(cells[1], cells[2]));
+  double least_share = (EULER_GHOST_DEPTH + 1.0) * plan->ranks / (double)layers,
+         spare = 1 - least_share * plan->local_parts;
   if (!unlike || spare <= 0 || (split[0] > 1) + (split[1] > 1) + (split[2] > 1) > 1) return true;
 
   double weights[MOST_LOCAL_PARTS], total = 0;
@@ -158,42 +204,9 @@ static bool cut_by_measured_weights(trial *plan, failure *why) {
     world_merge(&weights[i], sizeof *weights, merge_minimum);
     total += weights[i];
   }
-  for (int i = 0; i < plan->local_parts; i++) plan->targets[i].weight = weights[i] = least_share + spare * weights[i] / total;
+  for (int i = 0; i < plan->local_parts; i++)
+    plan->targets[i].weight = weights[i] = least_share + spare * weights[i] / total;
   return world_agree(cut_grid(plan, weights, why) && check_memory(plan, why), why);
-}
-
-enum { MOST_IDENTITIES = 4096 };
-
-typedef struct {
-  int count;
-  uint64_t hashes[MOST_IDENTITIES];
-} identity_set;
-
-static void merge_identities(void *into, const void *from, size_t bytes) {
-  identity_set *all = into;
-  const identity_set *other = from;
-  for (int i = 0; i < other->count && all->count < MOST_IDENTITIES; i++) {
-    int place = 0;
-    while (place < all->count && all->hashes[place] != other->hashes[i]) place++;
-    if (place == all->count) all->hashes[all->count++] = other->hashes[i];
-  }
-}
-
-/* A GPU is known by its UUID; the processors of one host count as one device. */
-static int count_devices(const trial *plan) {
-  identity_set all, one;
-  all.count = 0;
-  for (int i = 0; i < plan->local_parts; i++) {
-    const target *place = &plan->targets[i];
-    char name[400] = "";
-    if (!*place->info.uuid) gethostname(name, 255);
-    if (place->info.is_gpu) TEXT_APPEND(name, "%s:%d", place->info.uuid, *place->info.uuid ? 0 : place->index);
-    one.count = 1;
-    one.hashes[0] = XXH3_64bits(name, strlen(name));
-    merge_identities(&all, &one, sizeof one);
-  }
-  world_merge(&all, sizeof all, merge_identities);
-  return all.count;
 }
 
 /* Registers are a nicety here: a profile without them is still a profile. */
@@ -201,14 +214,16 @@ static void describe_device(laboratory *lab, const trial *plan, result *found) {
   const device_info *info = &plan->targets[0].info;
   failure unused;
   limits_apply(lab, plan, found);
-  if (found->kernels.row_count > 0 && info->has_addresses && world()->rank == 0) limits_describe_kernels(plan, info->architecture, &found->kernels, &unused);
+  if (found->kernels.row_count > 0 && info->has_addresses && world()->rank == 0)
+    limits_describe_kernels(plan, info->architecture, &found->kernels, &unused);
 }
 
 void experiment_run(laboratory *lab, const experiment *request, trial *plan, result *found) {
   *found = (result){0};
   if (experiment_plan(lab, request, plan, &found->why) && cut_by_measured_weights(plan, &found->why) &&
       world_agree(provide_oracle(lab, plan, &found->why), &found->why)) {
-    plan->distinct_devices = count_devices(plan);
+    plan->devices = &lab->devices;
+    device_census(plan->targets, plan->local_parts, &lab->devices);
     trial_run(plan, found);
     describe_device(lab, plan, found);
   } else if (found->why.kind == FAILURE_UNAVAILABLE) {
@@ -216,7 +231,9 @@ void experiment_run(laboratory *lab, const experiment *request, trial *plan, res
   }
   if (found->verdict == VERDICT_BITWISE && request->golden && found->digest != request->golden) {
     found->verdict = VERDICT_FAILED;
-    failure_set(&found->why, FAILURE_CHECK, "it agrees with this build's reference, but the golden digest is %016" PRIx64, request->golden);
+    failure_set(&found->why, FAILURE_CHECK,
+                "it agrees with this build's reference, but the golden digest is %016" PRIx64,
+                request->golden);
   }
 }
 

@@ -26,6 +26,7 @@ typedef struct {
 /* What lasts from one experiment to the next. */
 typedef struct {
   device_catalog catalog;
+  census devices;
   oracle *expected;
   uint64_t expected_key;
   known_ceilings ceilings[TARGET_PORT][MOST_DEVICES];

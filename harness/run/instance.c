@@ -22,8 +22,9 @@ static bool copy_between_devices(void *device, void *to, const void *from, int64
 static int begin_exchange(void *context, const void *send, void *receive) {
   instance *self = context;
   if (self->member->parts == 1) return 0;
-  halo_exchange exchange = {&self->plan, (int64_t)self->job->fields * self->job->real_bytes, send, receive,
-                            self->harness.direct_halos ? copy_between_devices : NULL, self->harness.device};
+  halo_exchange exchange = {
+      &self->plan, (int64_t)self->job->fields * self->job->real_bytes,       send,
+      receive,     self->harness.direct_halos ? copy_between_devices : NULL, self->harness.device};
   double start = host_seconds();
   bool begun = team_begin_exchange(self->member, &exchange);
   self->exchange_seconds += host_seconds() - start;
@@ -48,7 +49,8 @@ static int reduce_minimum(void *context, double *value) {
   return !reduced;
 }
 
-static void pass_to_inspector(void *context, int stage, const char *kernel, const char *field, const void *first, const int64_t stride[3]) {
+static void pass_to_inspector(void *context, int stage, const char *kernel, const char *field,
+                              const void *first, const int64_t stride[3]) {
   instance *self = context;
   self->inspect(self->inspect_context, stage, kernel, field, first, stride);
 }
@@ -60,18 +62,30 @@ void instance_inspect(instance *self, inspector *inspect, void *context) {
 }
 
 void instance_describe(instance *self, const setup *job, box cells) {
-  *self = (instance){.job = job, .cells = cells, .alone = member_alone(), .euler = setup_describe(job, cells),
+  *self = (instance){.job = job,
+                     .cells = cells,
+                     .alone = member_alone(),
+                     .euler = setup_describe(job, cells),
                      .harness.callbacks = {self, begin_exchange, end_exchange, reduce_minimum, NULL},
                      .block = block_for(job, least_index(box_size(cells), BLOCK_CELLS))};
   self->member = &self->alone;
   for (int field = 0; field < job->fields; field++)
-    self->fields[field] = (eulermark_field){euler_field_name(job->mesh.dimensions, field), EULERMARK_CELL, box_size(cells)};
+    self->fields[field] =
+        (eulermark_field){euler_field_name(job->mesh.dimensions, field), EULERMARK_CELL, box_size(cells)};
   layout array = layout_with_ghosts(job->mesh.dimensions, self->euler.cells, EULER_GHOST_DEPTH);
-  self->problem = (eulermark_problem){"euler", &self->euler, job->real_bytes, job->fast_math, 1, job->fields, self->fields,
-                                      .halo = {array.size, array.origin, {1, array.stride[1], array.stride[2]}, 0, 0, NULL, NULL}};
+  self->problem = (eulermark_problem){
+      "euler",
+      &self->euler,
+      job->real_bytes,
+      job->fast_math,
+      1,
+      job->fields,
+      self->fields,
+      .halo = {array.size, array.origin, {1, array.stride[1], array.stride[2]}, 0, 0, NULL, NULL}};
 }
 
-bool instance_describe_part(instance *self, const setup *job, const partition *cut, int part, member *team_member, failure *why) {
+bool instance_describe_part(instance *self, const setup *job, const partition *cut, int part,
+                            member *team_member, failure *why) {
   instance_describe(self, job, partition_box(cut, part));
   if (team_member) self->member = team_member;
   self->problem.parts = partition_size(cut);
@@ -80,7 +94,9 @@ bool instance_describe_part(instance *self, const setup *job, const partition *c
     neighbours[side] = partition_neighbour(cut, part, side, setup_is_periodic(job, side / 2));
     if (neighbours[side] >= 0) self->euler.boundary[side] = (eulermark_boundary){.kind = EULERMARK_EXCHANGE};
   }
-  if (!halo_plan_create(self->euler.cells, euler_layout(&self->problem), EULER_GHOST_DEPTH, neighbours, team_member, &self->plan, why)) return false;
+  if (!halo_plan_create(self->euler.cells, euler_layout(&self->problem), EULER_GHOST_DEPTH, neighbours,
+                        team_member, &self->plan, why))
+    return false;
   eulermark_halo *halo = &self->problem.halo;
   halo->send_count = halo->receive_count = self->plan.count;
   halo->send = self->plan.send;
@@ -91,8 +107,10 @@ bool instance_describe_part(instance *self, const setup *job, const partition *c
 static bool call_succeeded(const instance *self, const char *call, const char *cause, failure *why) {
   /* The harness computes in this thread too, so a changed mode would spoil the check that should catch it. */
   if (!host_keeps_ieee_mode(why)) return false;
-  if (cause && self->harness.device && session_error(self->harness.device)) *why = self->harness.device->error;
-  else if (cause) failure_set(why, FAILURE_CHECK, "the port's %s failed: %s", call, cause);
+  if (cause && self->harness.device && session_error(self->harness.device))
+    *why = self->harness.device->error;
+  else if (cause)
+    failure_set(why, FAILURE_CHECK, "the port's %s failed: %s", call, cause);
   return !cause;
 }
 
@@ -102,7 +120,9 @@ bool instance_open(instance *self, const eulermark_port *port, failure *why) {
   if (!call_succeeded(self, "supports", NULL, why)) return false;
   if (refusal) return FAIL(why, FAILURE_UNAVAILABLE, "the port does not support this: %s", refusal);
   self->block.data = host_allocate(block_bytes(&self->block), why);
-  return self->block.data && call_succeeded(self, "create", port->create(&self->problem, &self->harness.callbacks, &self->solver), why);
+  return self->block.data &&
+         call_succeeded(self, "create", port->create(&self->problem, &self->harness.callbacks, &self->solver),
+                        why);
 }
 
 void instance_close(instance *self) {
@@ -112,10 +132,14 @@ void instance_close(instance *self) {
   self->solver = self->block.data = NULL;
 }
 
-bool instance_write(instance *self, int64_t first, int64_t count, const cell_block *block, int64_t offset, failure *why) {
+bool instance_write(instance *self, int64_t first, int64_t count, const cell_block *block, int64_t offset,
+                    failure *why) {
   self->held = 0;
   for (int field = 0; field < block->fields; field++)
-    if (!call_succeeded(self, "write", self->port->write(self->solver, field, first, count, block_at(block, field, offset)), why)) return false;
+    if (!call_succeeded(self, "write",
+                        self->port->write(self->solver, field, first, count, block_at(block, field, offset)),
+                        why))
+      return false;
   return true;
 }
 
@@ -134,26 +158,36 @@ bool instance_reset(instance *self, failure *why) {
 
 static bool check_steps(const instance *self, const eulermark_steps *taken, int64_t wanted, failure *why) {
   if (taken->count < 0 || taken->count > wanted)
-    return FAIL(why, FAILURE_CHECK, "the port says it took %" PRId64 " steps of %" PRId64, taken->count, wanted);
+    return FAIL(why, FAILURE_CHECK, "the port says it took %" PRId64 " steps of %" PRId64, taken->count,
+                wanted);
   double expected = instance_time(self), time = taken->time[0] + taken->time[1];
   for (int64_t i = 0; i < taken->count; i++) {
     if (!(taken->time_steps[i] >= 0 && isfinite(taken->time_steps[i])))
-      return FAIL(why, FAILURE_CHECK, "the port gives %g as the length of step %" PRId64, taken->time_steps[i], self->clock.steps + i + 1);
+      return FAIL(why, FAILURE_CHECK, "the port gives %g as the length of step %" PRId64,
+                  taken->time_steps[i], self->clock.steps + i + 1);
     expected += taken->time_steps[i];
   }
   /* Wide enough for any rounding, even that of a port that keeps the time in one float. */
   double slack = (double)(taken->count + 2) * FLT_EPSILON * expected;
-  if (!(fabs(time - expected) <= slack)) return FAIL(why, FAILURE_CHECK, "the port's time is %.17g, but its steps add up to %.17g", time, expected);
-  return !taken->finished || fabs(time - taken->end) <= slack || FAIL(why, FAILURE_CHECK, "the port says it has reached the end, at time %.17g", time);
+  if (!(fabs(time - expected) <= slack))
+    return FAIL(why, FAILURE_CHECK, "the port's time is %.17g, but its steps add up to %.17g", time,
+                expected);
+  return !taken->finished || fabs(time - taken->end) <= slack ||
+         FAIL(why, FAILURE_CHECK, "the port says it has reached the end, at time %.17g", time);
 }
 
 bool instance_advance(instance *self, int64_t steps, failure *why) {
   const flow_case *flow = &self->job->flow;
   run_clock *clock = &self->clock;
   if (clock->finished) return true;
-  int64_t wanted = least_index(least_index(steps, LONGEST_ADVANCE), flow->steps >= 0 ? flow->steps - clock->steps : steps);
+  int64_t wanted =
+      least_index(least_index(steps, LONGEST_ADVANCE), flow->steps >= 0 ? flow->steps - clock->steps : steps);
   for (int64_t i = 0; i < wanted; i++) self->time_steps[i] = NAN;
-  eulermark_steps taken = {wanted, self->forced_step > 0 ? -1 : flow->end, {clock->time[0], clock->time[1]}, false, self->time_steps};
+  eulermark_steps taken = {wanted,
+                           self->forced_step > 0 ? -1 : flow->end,
+                           {clock->time[0], clock->time[1]},
+                           false,
+                           self->time_steps};
   self->held = 0;
 
   double start = host_seconds();
@@ -161,7 +195,8 @@ bool instance_advance(instance *self, int64_t steps, failure *why) {
   clock->seconds += host_seconds() - start;
   if (!call_succeeded(self, "advance", cause, why) || !check_steps(self, &taken, wanted, why)) return false;
 
-  for (int64_t i = 0; i < taken.count; i++) clock->step_hash = XXH3_64bits_withSeed(&self->time_steps[i], sizeof(double), clock->step_hash);
+  for (int64_t i = 0; i < taken.count; i++)
+    clock->step_hash = XXH3_64bits_withSeed(&self->time_steps[i], sizeof(double), clock->step_hash);
   clock->steps += taken.count;
   memcpy(clock->time, taken.time, sizeof clock->time);
   clock->finished = taken.finished;
@@ -182,7 +217,8 @@ bool instance_read(instance *self, int64_t first, failure *why) {
   self->held = 0;
   for (int field = 0; field < self->block.fields; field++) {
     void *values = block_at(&self->block, field, 0);
-    memset(values, 0xff, (size_t)(count * self->block.real_bytes)); /* NaN, so that a read that does nothing cannot pass */
+    memset(values, 0xff,
+           (size_t)(count * self->block.real_bytes)); /* NaN, so that a read that does nothing cannot pass */
     double start = host_seconds();
     const char *cause = self->port->read(self->solver, field, first, count, values);
     self->read_seconds += host_seconds() - start;
@@ -203,7 +239,9 @@ bool instance_copy_state(instance *self, cell_block *state, failure *why) {
 
 bool instance_view(instance *self, const int64_t cell[3], int64_t *offset, int64_t *length, failure *why) {
   int64_t index = box_index(self->cells, cell);
-  if ((index < self->first_held || index >= self->first_held + self->held) && !instance_read(self, index, why)) return false;
+  if ((index < self->first_held || index >= self->first_held + self->held) &&
+      !instance_read(self, index, why))
+    return false;
   *offset = index - self->first_held;
   *length = least_index(*length, self->held - *offset);
   return true;

@@ -17,7 +17,8 @@ typedef struct {
   double seconds;     /* spent advancing */
 } run_clock;
 
-typedef void inspector(void *context, int stage, const char *kernel, const char *field, const void *first, const int64_t stride[3]);
+typedef void inspector(void *context, int stage, const char *kernel, const char *field, const void *first,
+                       const int64_t stride[3]);
 
 /* It points into itself, so it is never copied. */
 typedef struct {
@@ -48,7 +49,8 @@ typedef struct {
 void instance_describe(instance *self, const setup *job, box cells);
 
 /* Describes one part of a cut. Without a member it serves only to size that part. */
-bool instance_describe_part(instance *self, const setup *job, const partition *cut, int part, member *team_member, failure *why);
+bool instance_describe_part(instance *self, const setup *job, const partition *cut, int part,
+                            member *team_member, failure *why);
 
 /* A port that does not support the problem gives FAILURE_UNAVAILABLE. Close it afterwards, on failure too. */
 bool instance_open(instance *self, const eulermark_port *port, failure *why);
@@ -56,7 +58,8 @@ void instance_close(instance *self);
 
 /* Loads the initial state, and zeroes the clock. */
 bool instance_reset(instance *self, failure *why);
-bool instance_write(instance *self, int64_t first, int64_t count, const cell_block *block, int64_t offset, failure *why);
+bool instance_write(instance *self, int64_t first, int64_t count, const cell_block *block, int64_t offset,
+                    failure *why);
 
 /* Takes up to `steps`, at most LONGEST_ADVANCE, but never passes the setup's end. */
 bool instance_advance(instance *self, int64_t steps, failure *why);
@@ -69,7 +72,8 @@ bool instance_read(instance *self, int64_t first, failure *why);
 /* Reads every cell into `state`, which has room for them. */
 bool instance_copy_state(instance *self, cell_block *state, failure *why);
 
-/* Finds a cell of the grid in `block`, reading if need be, and cuts `length` to the cells that follow it there. */
+/* Finds a cell of the grid in `block`, reading if need be, and cuts `length` to the cells that follow it
+ * there. */
 bool instance_view(instance *self, const int64_t cell[3], int64_t *offset, int64_t *length, failure *why);
 
 void instance_inspect(instance *self, inspector *inspect, void *context);

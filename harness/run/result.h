@@ -7,7 +7,13 @@
 #include "harness/verify/oracle.h"
 #include "harness/verify/survey.h"
 
-typedef enum { VERDICT_FAILED, VERDICT_SKIPPED, VERDICT_UNCHECKED, VERDICT_TOLERANCE, VERDICT_BITWISE } verdict;
+typedef enum {
+  VERDICT_FAILED,
+  VERDICT_SKIPPED,
+  VERDICT_UNCHECKED,
+  VERDICT_TOLERANCE,
+  VERDICT_BITWISE
+} verdict;
 
 extern const char *const VERDICT_NAMES[];
 
@@ -38,4 +44,6 @@ typedef struct {
 static inline bool result_is_verified(const result *found) { return found->verdict >= VERDICT_TOLERANCE; }
 
 /* No pass, no speed. */
-static inline bool result_has_speed(const result *found) { return result_is_verified(found) && found->repeats.count > 0; }
+static inline bool result_has_speed(const result *found) {
+  return result_is_verified(found) && found->repeats.count > 0;
+}

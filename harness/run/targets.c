@@ -23,20 +23,28 @@ static const backend *load_backend(const char *plugin, failure *why) {
   return NULL;
 }
 
-const backend *target_load_backend(const target *chosen, failure *why) { return load_backend(chosen->path, why); }
+const backend *target_load_backend(const target *chosen, failure *why) {
+  return load_backend(chosen->path, why);
+}
 
-const char *target_name(const target *chosen) { return chosen->kind == TARGET_PORT ? "port" : BACKEND_NAMES[chosen->kind]; }
+const char *target_name(const target *chosen) {
+  return chosen->kind == TARGET_PORT ? "port" : BACKEND_NAMES[chosen->kind];
+}
 
 const eulermark_port *target_load_port(const target *chosen, failure *why) {
   char path[PATH_MAX];
-  TEXT_FORMAT(path, "%s%s", strchr(chosen->path, '/') ? "" : "./", chosen->path); /* or dlopen searches the system */
+  TEXT_FORMAT(path, "%s%s", strchr(chosen->path, '/') ? "" : "./",
+              chosen->path); /* or dlopen searches the system */
   const eulermark_port *port = plugin_load_file(path, "eulermark_port_entry", 0, why);
   if (!host_keeps_ieee_mode(why)) return NULL;
   if (port && port->version != EULERMARK_PORT_VERSION)
-    failure_set(why, FAILURE_INPUT, "%s is a port of version %d; this eulermark takes version %d", path, port->version, EULERMARK_PORT_VERSION);
-  else if (port && !(port->name && port->supports && port->create && port->device && port->write && port->advance && port->read && port->destroy))
+    failure_set(why, FAILURE_INPUT, "%s is a port of version %d; this eulermark takes version %d", path,
+                port->version, EULERMARK_PORT_VERSION);
+  else if (port && !(port->name && port->supports && port->create && port->device && port->write &&
+                     port->advance && port->read && port->destroy))
     failure_set(why, FAILURE_INPUT, "%s leaves a member of eulermark_port_entry null", path);
-  else if (port) return port;
+  else if (port)
+    return port;
   why->kind = FAILURE_INPUT;
   return NULL;
 }
@@ -57,7 +65,8 @@ static void probe_port(const void *unused, void *result) {
 static bool describe_port(target *chosen, failure *why) {
   const double loading_limit = 20;
   port_probe found = {*chosen, {0}};
-  if (!worker_run(probe_port, NULL, &found, sizeof found, loading_limit, why)) return FAIL_WITHIN(why, "loading %s", chosen->path);
+  if (!worker_run(probe_port, NULL, &found, sizeof found, loading_limit, why))
+    return FAIL_WITHIN(why, "loading %s", chosen->path);
   *chosen = found.port;
   *why = found.why;
   return !why->kind;
@@ -70,7 +79,8 @@ static void probe(const void *options, void *result) {
 }
 
 static void describe_host(device_info *info) {
-  *info = (device_info){.has_fp64 = true, .has_exact_fp32 = true, .units = 1, .memory = host_available_memory()};
+  *info =
+      (device_info){.has_fp64 = true, .has_exact_fp32 = true, .units = 1, .memory = host_available_memory()};
   TEXT_FORMAT(info->name, "%s", host_processor_name().text);
 }
 
@@ -106,16 +116,19 @@ bool target_parse(const char *text, bool weighted, target *parsed, failure *why)
 
   int kind;
   int64_t index = -1;
-  if (!text_choose(name.text, "backend", BACKEND_NAMES, &kind, why) || (device && !text_to_integer(device, 0, INT32_MAX, &index, why)) ||
+  if (!text_choose(name.text, "backend", BACKEND_NAMES, &kind, why) ||
+      (device && !text_to_integer(device, 0, INT32_MAX, &index, why)) ||
       (weight && !text_to_number(weight, &parsed->weight, why)))
     return false;
   parsed->kind = kind;
   parsed->index = (int)index;
-  return !weight || (parsed->weight >= 1e-9 && parsed->weight <= 1e12) || FAIL(why, FAILURE_INPUT, "the weight in '%s' must be from 1e-9 to 1e12", text);
+  return !weight || (parsed->weight >= 1e-9 && parsed->weight <= 1e12) ||
+         FAIL(why, FAILURE_INPUT, "the weight in '%s' must be from 1e-9 to 1e12", text);
 }
 
 bool target_resolve(device_catalog *catalog, int place, target *chosen, failure *why) {
-  const backend_devices *found = catalog_devices(catalog, chosen->kind == TARGET_PORT ? TARGET_REFERENCE : chosen->kind);
+  const backend_devices *found =
+      catalog_devices(catalog, chosen->kind == TARGET_PORT ? TARGET_REFERENCE : chosen->kind);
   if (found->count == 0) {
     *why = found->absent;
     return false;
@@ -124,7 +137,8 @@ bool target_resolve(device_catalog *catalog, int place, target *chosen, failure 
   while (alike < found->count && found->devices[alike].is_gpu == found->devices[0].is_gpu) alike++;
   if (chosen->index < 0) chosen->index = place % alike;
   if (chosen->index >= found->count)
-    return FAIL(why, FAILURE_UNAVAILABLE, "there is no device %d; %s has %d", chosen->index, BACKEND_NAMES[chosen->kind], found->count);
+    return FAIL(why, FAILURE_UNAVAILABLE, "there is no device %d; %s has %d", chosen->index,
+                BACKEND_NAMES[chosen->kind], found->count);
   chosen->info = found->devices[chosen->index];
   if (chosen->kind == TARGET_PORT) return describe_port(chosen, why);
   chosen->path = found->plugin;

@@ -5,16 +5,24 @@
 #include "kernels/device.h"
 #include "support/text.h"
 
-typedef enum { TARGET_REFERENCE, TARGET_SERIAL, TARGET_OPENMP, TARGET_OPENCL, TARGET_CUDA, TARGET_HIP, TARGET_PORT } target_kind;
+typedef enum {
+  TARGET_REFERENCE,
+  TARGET_SERIAL,
+  TARGET_OPENMP,
+  TARGET_OPENCL,
+  TARGET_CUDA,
+  TARGET_HIP,
+  TARGET_PORT
+} target_kind;
 
 /* Ends with a null, where TARGET_PORT would be. */
 extern const char *const BACKEND_NAMES[];
 
 typedef struct {
   target_kind kind;
-  int index;         /* of the device; negative until one is picked */
-  const char *path;  /* the backend's plugin, or the port's file */
-  double weight;     /* its share of the cells; 0 if not given */
+  int index;        /* of the device; negative until one is picked */
+  const char *path; /* the backend's plugin, or the port's file */
+  double weight;    /* its share of the cells; 0 if not given */
   device_info info;
   bool claims_tolerance; /* a port that is not bitwise */
   char port_name[64];
@@ -51,4 +59,6 @@ const eulermark_port *target_load_port(const target *chosen, failure *why);
 /* A backend's name, or "port". */
 const char *target_name(const target *chosen);
 
-static inline bool target_is_backend(const target *chosen) { return chosen->kind != TARGET_REFERENCE && chosen->kind != TARGET_PORT; }
+static inline bool target_is_backend(const target *chosen) {
+  return chosen->kind != TARGET_REFERENCE && chosen->kind != TARGET_PORT;
+}

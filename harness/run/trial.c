@@ -20,7 +20,10 @@ typedef struct {
 device_choice trial_choice(const trial *plan, int local_part) {
   const target *place = &plan->targets[local_part];
   const trial_settings *settings = &plan->settings;
-  device_choice choice = {.index = place->index, .info = place->info, .options = settings->options, .variant = settings->variant,
+  device_choice choice = {.index = place->index,
+                          .info = place->info,
+                          .options = settings->options,
+                          .variant = settings->variant,
                           .group = {settings->group[0], settings->group[1], settings->group[2]}};
   choice.options.threads = place->info.units;
   choice.options.timed = settings->traced;
@@ -34,14 +37,16 @@ static int64_t batch_steps(const trial *plan) {
   if (plan->method == CHECK_CONES) return LONGEST_ADVANCE;
   bool all_gpus = true;
   for (int i = 0; i < plan->local_parts; i++) all_gpus = all_gpus && plan->targets[i].info.is_gpu;
-  return most_index((all_gpus ? 1L << 32 : 1L << 23) * partition_size(&plan->cut) / grid_size(&plan->job.mesh), 1);
+  return most_index(
+      (all_gpus ? 1L << 32 : 1L << 23) * partition_size(&plan->cut) / grid_size(&plan->job.mesh), 1);
 }
 
 bool attempt_solve(attempt *self, int64_t limit) {
   double batch = (double)batch_steps(self->plan);
   /* This meeting also starts all members' clocks together. */
   if (!team_minimum(self->member, &batch)) return attempt_agree(self, true);
-  if (progress_run(&self->bar, &self->port, limit, (int64_t)batch, self->why)) return attempt_agree(self, true);
+  if (progress_run(&self->bar, &self->port, limit, (int64_t)batch, self->why))
+    return attempt_agree(self, true);
   team_abandon(self->member, self->why);
   return attempt_agree(self, false);
 }
@@ -62,17 +67,20 @@ static bool open_port(attempt *self, const shared_work *work) {
   const sabotage *planted = &plan->settings.planted;
   instance *port = &self->port;
   int local = self->member->local, tile[3] = {0};
-  if (!instance_describe_part(port, &plan->job, &plan->cut, self->member->part, self->member, self->why)) return false;
+  if (!instance_describe_part(port, &plan->job, &plan->cut, self->member->part, self->member, self->why))
+    return false;
   const eulermark_port *calls = work->user_port ? work->user_port : euler_reference(&port->problem);
   if (target_is_backend(&plan->targets[local])) {
     calls = euler_driver(&port->problem);
     port->harness.choice = trial_choice(plan, local);
     port->harness.choice.backend = work->backends[local];
     port->harness.direct_halos = plan->direct_halos;
-    if (plan->settings.variant == VARIANT_FUSED) memcpy(tile, euler_fused_shape(&port->problem, &port->harness.choice).tile, sizeof tile);
+    if (plan->settings.variant == VARIANT_FUSED)
+      memcpy(tile, euler_fused_shape(&port->problem, &port->harness.choice).tile, sizeof tile);
   }
   self->rule = criteria_for(port, tile, plan->tolerant ? tolerance_after(&plan->job, 0) : 0);
-  return instance_open(port, planted->wrap_port ? planted->wrap_port(calls, planted->fault) : calls, self->why);
+  return instance_open(port, planted->wrap_port ? planted->wrap_port(calls, planted->fault) : calls,
+                       self->why);
 }
 
 typedef struct {
@@ -105,7 +113,8 @@ static bool run_attempt(attempt *self, const shared_work *work) {
   if (!attempt_check(self)) return false;
   if (!timed) return !settings->traced || attempt_stop_trace(self);
   if (!attempt_time(self)) return false;
-  return !result_is_verified(self->found) || (attempt_measure_power(self) && (!settings->traced || attempt_profile(self)));
+  return !result_is_verified(self->found) ||
+         (attempt_measure_power(self) && (!settings->traced || attempt_profile(self)));
 }
 
 static void run_member(member *team_member, void *context) {
@@ -113,7 +122,8 @@ static void run_member(member *team_member, void *context) {
   result spare = {0}, *found = team_member->local == 0 ? work->found : &spare;
   attempt self = {work->plan, team_member, .found = found, .why = &found->why,
                   .bar = progress_start(work->plan->job.flow.name, target_name(&work->plan->targets[0]))};
-  if (!run_attempt(&self, work)) found->verdict = found->why.kind == FAILURE_UNAVAILABLE ? VERDICT_SKIPPED : VERDICT_FAILED;
+  if (!run_attempt(&self, work))
+    found->verdict = found->why.kind == FAILURE_UNAVAILABLE ? VERDICT_SKIPPED : VERDICT_FAILED;
   progress_end(&self.bar);
   instance_close(&self.port);
 }
@@ -138,14 +148,16 @@ static void run_in_worker(const void *context, void *found) {
   work.found->why = why;
 }
 
-/* A hundred times what the plain reference needs, and room to compile kernels. `run` has no limit of its own. */
+/* A hundred times what the plain reference needs, and room to compile kernels. `run` has no limit of its own.
+ */
 static double time_limit(const trial *plan) {
   const double slowest_cell_steps = 3e4;
   const trial_settings *settings = &plan->settings;
   if (settings->timeout > 0 || settings->kind == TRIAL_RUN) return settings->timeout;
   double runs = settings->kind >= TRIAL_BENCH ? 4 + settings->repeats : 1;
   double work = (double)grid_size(&plan->job.mesh) * (1 + setup_expected_steps(&plan->job));
-  return (plan->targets[0].kind == TARGET_PORT ? 20 : 300) + 2 * settings->budget + runs * work / slowest_cell_steps;
+  return (plan->targets[0].kind == TARGET_PORT ? 20 : 300) + 2 * settings->budget +
+         runs * work / slowest_cell_steps;
 }
 
 void trial_run(const trial *plan, result *found) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/output/series.h"
+#include "harness/run/census.h"
 #include "harness/run/result.h"
-#include "harness/run/targets.h"
 
 typedef enum { TRIAL_RUN, TRIAL_VERIFY, TRIAL_BENCH, TRIAL_PROFILE } trial_kind;
 typedef enum { HALOS_AUTO, HALOS_HOST, HALOS_DEVICE } halo_route;
@@ -35,7 +35,8 @@ typedef struct {
 typedef struct {
   setup job;
   trial_settings settings;
-  int ranks, local_parts, distinct_devices;
+  int ranks, local_parts;
+  const census *devices; /* null until it runs */
   target targets[MOST_LOCAL_PARTS];
   partition cut;
   bool tolerant, direct_halos;
@@ -71,7 +72,8 @@ bool attempt_check(attempt *self);
 /* Repeats a checked run against the clock; a repeat that differs from it fails the trial. */
 bool attempt_time(attempt *self);
 
-/* Each leaves its findings in the result. A trial that is not timed traces its checked run instead of a new one. */
+/* Each leaves its findings in the result. A trial that is not timed traces its checked run instead of a new
+ * one. */
 bool attempt_measure_power(attempt *self);
 bool attempt_profile(attempt *self);
 void attempt_start_trace(attempt *self);
@@ -80,4 +82,6 @@ bool attempt_stop_trace(attempt *self);
 /* Narrows the result's mismatch to its first step, stage and cell, as far as that can be afforded. */
 bool attempt_locate(attempt *self);
 
-static inline bool attempt_agree(attempt *self, bool succeeded) { return team_agree(self->member, succeeded, self->why); }
+static inline bool attempt_agree(attempt *self, bool succeeded) {
+  return team_agree(self->member, succeeded, self->why);
+}

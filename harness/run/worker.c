@@ -21,7 +21,8 @@ void check_for_leaks(void) __asm__("__lsan_do_leak_check") __attribute__((weak))
 void *worker_share(size_t bytes, failure *why) {
   void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (memory != MAP_FAILED) return memory;
-  failure_set(why, FAILURE_INPUT, "too large for the memory: cannot map %s", text_of_bytes((double)bytes).text);
+  failure_set(why, FAILURE_INPUT, "too large for the memory: cannot map %s",
+              text_of_bytes((double)bytes).text);
   return NULL;
 }
 
@@ -44,9 +45,11 @@ static bool wait_for(pid_t child, int pipe_end, double seconds, int *status) {
   return true;
 }
 
-static bool run_in_child(void (*work)(const void *, void *), const void *context, char *shared, size_t bytes, double seconds, failure *why) {
+static bool run_in_child(void (*work)(const void *, void *), const void *context, char *shared, size_t bytes,
+                         double seconds, failure *why) {
   int ends[2], status = 0;
-  if (pipe2(ends, O_CLOEXEC) != 0) return FAIL(why, FAILURE_CHECK, "cannot start a worker: %s", strerror(errno));
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    return FAIL(why, FAILURE_CHECK, "cannot start a worker: %s", strerror(errno));
   fflush(NULL);
   pid_t child = fork();
   if (child == 0) {
@@ -62,13 +65,15 @@ static bool run_in_child(void (*work)(const void *, void *), const void *context
   bool in_time = child < 0 || wait_for(child, ends[0], seconds, &status);
   close(ends[0]);
   if (child < 0) return FAIL(why, FAILURE_CHECK, "cannot start a worker: %s", strerror(fork_error));
-  if (!in_time) return FAIL(why, FAILURE_CHECK, "it did not end within %s; --timeout sets the limit", text_of_seconds(seconds).text);
+  if (!in_time)
+    return FAIL(why, FAILURE_CHECK, "it did not end within %s; --timeout sets the limit",
+                text_of_seconds(seconds).text);
   if (WIFSIGNALED(status)) return FAIL(why, FAILURE_CHECK, "it crashed: %s", strsignal(WTERMSIG(status)));
   return shared[bytes] || FAIL(why, FAILURE_CHECK, "it exited early, with status %d", WEXITSTATUS(status));
 }
 
-bool worker_run(void (*work)(const void *context, void *result), const void *context, void *result, size_t bytes,
-                double seconds, failure *why) {
+bool worker_run(void (*work)(const void *context, void *result), const void *context, void *result,
+                size_t bytes, double seconds, failure *why) {
   if (world_network()) {
     alarm((unsigned)fmin(ceil(seconds), 1e9));
     work(context, result);

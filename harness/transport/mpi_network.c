@@ -120,4 +120,5 @@ static void wait_for_requests(network_requests **pending) {
   }
 }
 
-const network network_entry = {start, stop, abort_all, use_ranks, merge, post, poll_requests, wait_for_requests};
+const network network_entry = {start, stop, abort_all,     use_ranks,
+                               merge, post, poll_requests, wait_for_requests};

@@ -1,4 +1,5 @@
-/* What the harness needs of MPI. It is a plugin, loaded only under a launcher, so a plain run pays nothing. */
+/* What the harness needs of MPI. It is a plugin, loaded only under a launcher, so a plain run pays nothing.
+ */
 #pragma once
 
 #include <stdbool.h>

@@ -78,7 +78,9 @@ bool team_agree(member *self, bool succeeded, failure *why) {
   return why->kind == FAILURE_NONE;
 }
 
-bool team_minimum(member *self, double *value) { return team_merge(self, value, sizeof *value, merge_minimum); }
+bool team_minimum(member *self, double *value) {
+  return team_merge(self, value, sizeof *value, merge_minimum);
+}
 
 bool team_maximum(member *self, double *value) {
   double negated = -*value;
@@ -102,7 +104,8 @@ bool team_begin_exchange(member *self, const halo_exchange *exchange) {
     if (seat_of(self, message.peer)) continue;
     int64_t offset = message.first * exchange->cell_bytes, bytes = message.count * exchange->cell_bytes;
     int rank = message.peer / all->count;
-    world_network()->post(&self->pending, false, exchange->receive + offset, bytes, rank, self->local * MOST_MESSAGES + message.side);
+    world_network()->post(&self->pending, false, exchange->receive + offset, bytes, rank,
+                          self->local * MOST_MESSAGES + message.side);
     world_network()->post(&self->pending, true, (char *)exchange->send + offset, bytes, rank,
                           message.peer % all->count * MOST_MESSAGES + (message.side ^ 1));
   }
@@ -127,7 +130,8 @@ bool team_end_exchange(member *self) {
   const halo_plan *plan = mine->exchange.plan;
   for (int m = 0; m < plan->message_count; m++) {
     seat *peer = seat_of(self, plan->messages[m].peer);
-    if (peer && !(wait_until(all, &peer->posted, mine->posted) && collect(&mine->exchange, plan->messages[m], &peer->exchange)))
+    if (peer && !(wait_until(all, &peer->posted, mine->posted) &&
+                  collect(&mine->exchange, plan->messages[m], &peer->exchange)))
       return false;
   }
   count_up(all, &mine->collected);
@@ -146,17 +150,22 @@ static void *run_member(void *place) {
   return NULL;
 }
 
-bool team_run(int local_parts, int ranks, void (*work)(member *self, void *context), void *context, failure *why) {
-  team all = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .count = local_parts, .work = work, .context = context};
+bool team_run(int local_parts, int ranks, void (*work)(member *self, void *context), void *context,
+              failure *why) {
+  team all = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .count = local_parts, .work = work,
+              .context = context};
   int first_part = ranks > 1 ? world()->rank * local_parts : 0, started = 1;
   for (int i = 0; i < local_parts; i++)
-    all.seats[i].view = (member){.team = &all, .part = first_part + i, .parts = ranks * local_parts, .local = i, .ranks = ranks};
-  while (started < local_parts && pthread_create(&all.seats[started].thread, NULL, run_member, &all.seats[started].view) == 0) started++;
-  if (started < local_parts) {
+    all.seats[i].view = (member){
+        .team = &all, .part = first_part + i, .parts = ranks * local_parts, .local = i, .ranks = ranks};
+  while (started < local_parts &&
+         pthread_create(&all.seats[started].thread, NULL, run_member, &all.seats[started].view) == 0)
+    started++;
+  if (started != local_parts) {
     failure_set(why, FAILURE_INPUT, "cannot start a thread for each of %d parts", local_parts);
     team_abandon(&all.seats[0].view, why);
   } else {
-    run_member(&all.seats[0].view);
+    work(&all.seats[0].view, context);
   }
   for (int i = 1; i < started; i++) pthread_join(all.seats[i].thread, NULL);
   return started == local_parts;

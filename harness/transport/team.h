@@ -18,7 +18,8 @@ typedef struct {
 static inline member member_alone(void) { return (member){.parts = 1, .ranks = 1}; }
 
 /* Runs `work` once for each of this rank's parts, and returns when all are done. */
-bool team_run(int local_parts, int ranks, void (*work)(member *self, void *context), void *context, failure *why);
+bool team_run(int local_parts, int ranks, void (*work)(member *self, void *context), void *context,
+              failure *why);
 
 /* Every member calls these, in the same order. Once the team is abandoned they return false at once. */
 bool team_merge(member *self, void *value, size_t bytes, merge_function *merge);
@@ -26,7 +27,8 @@ bool team_agree(member *self, bool succeeded, failure *why);
 bool team_minimum(member *self, double *value);
 bool team_maximum(member *self, double *value);
 
-/* For an error that strikes while other members may be waiting on this one. Across ranks it ends the program. */
+/* For an error that strikes while other members may be waiting on this one. Across ranks it ends the program.
+ */
 void team_abandon(member *self, const failure *why);
 
 /* How bytes move between two members of a rank; null is memcpy. */

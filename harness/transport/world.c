@@ -15,8 +15,9 @@ typedef struct {
 } launcher_variables;
 
 /* Open MPI, MPICH's Hydra, and srun. A batch script's own shell has no step, so it counts as one rank. */
-static const launcher_variables LAUNCHERS[] = {
-    {"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"}, {"PMI_SIZE", "PMI_RANK"}, {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}};
+static const launcher_variables LAUNCHERS[] = {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
+                                               {"PMI_SIZE", "PMI_RANK"},
+                                               {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}};
 
 static int launcher_number(bool want_rank) {
   for (size_t i = 0; i < sizeof LAUNCHERS / sizeof *LAUNCHERS; i++) {
@@ -32,12 +33,16 @@ bool world_start(bool with_threads, failure *why) {
   int launched = launcher_number(false);
   if (launched <= 1) return true;
   /* Open MPI's own plugins look for its symbols in the global scope. */
-  if (!(mpi = plugin_load("network-mpi", "network_entry", RTLD_GLOBAL, why))) return FAIL_WITHIN(why, "cannot run on %d ranks", launched);
+  if (!(mpi = plugin_load("network-mpi", "network_entry", RTLD_GLOBAL, why)))
+    return FAIL_WITHIN(why, "cannot run on %d ranks", launched);
   mpi->start(with_threads, &info);
   if (info.ranks != launched)
-    return FAIL(why, FAILURE_INPUT, "the launcher started %d ranks but %s sees %d; use the launcher of that MPI", launched, info.library, info.ranks);
+    return FAIL(why, FAILURE_INPUT,
+                "the launcher started %d ranks but %s sees %d; use the launcher of that MPI", launched,
+                info.library, info.ranks);
   return !with_threads || info.threads_may_call ||
-         FAIL(why, FAILURE_UNAVAILABLE, "several parts in a rank need MPI_THREAD_MULTIPLE, which %s lacks", info.library);
+         FAIL(why, FAILURE_UNAVAILABLE, "several parts in a rank need MPI_THREAD_MULTIPLE, which %s lacks",
+              info.library);
 }
 
 void world_stop(void) {

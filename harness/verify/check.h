@@ -10,7 +10,9 @@ typedef struct {
 } check_outcome;
 
 /* NaN passes neither way. */
-static inline bool check_passed(const check_outcome *check) { return check->is_least ? check->value >= check->bound : check->value <= check->bound; }
+static inline bool check_passed(const check_outcome *check) {
+  return check->is_least ? check->value >= check->bound : check->value <= check->bound;
+}
 
 typedef struct {
   void (*note)(void *context, const check_outcome *check);

@@ -5,10 +5,14 @@
 
 #include <float.h>
 
-/* The sharp limiters steepen a smooth flow's rounding errors by up to a third in each step; noise has none to steepen. */
-int64_t steps_in_a_leg(const setup *job) { return limiter_is_sharp(job->flow.limiter) && !initial_state_repeats(job) ? 4 : 32; }
+/* The sharp limiters steepen a smooth flow's rounding errors by up to a third in each step; noise has none to
+ * steepen. */
+int64_t steps_in_a_leg(const setup *job) {
+  return limiter_is_sharp(job->flow.limiter) && !initial_state_repeats(job) ? 4 : 32;
+}
 
-/* Each stage rounds a cell a few times, and the flow may amplify that; docs/verification.md has the margins. */
+/* Each stage rounds a cell a few times, and the flow may amplify that; docs/verification.md has the margins.
+ */
 double tolerance_after(const setup *job, int64_t steps) {
   return (job->real_bytes == 8 ? DBL_EPSILON : FLT_EPSILON) * (32 + 8 * (double)steps * job->flow.integrator);
 }
@@ -23,7 +27,8 @@ criteria criteria_for(const instance *port, const int tile[3], double tolerance)
     *density = fmax(*density, u[0]);
     *energy = fmax(*energy, u[job->fields - 1]);
   }
-  for (int axis = 0; axis < job->mesh.dimensions; axis++) rule.scale[1 + axis] = sqrt(*density) * sqrt(*energy);
+  for (int axis = 0; axis < job->mesh.dimensions; axis++)
+    rule.scale[1 + axis] = sqrt(*density) * sqrt(*energy);
   return rule;
 }
 
@@ -32,11 +37,15 @@ static void note_landmarks(comparison *seen, const criteria *rule, const int64_t
   int64_t reach = (int64_t)EULER_GHOST_DEPTH * job->flow.integrator;
   bool near[LANDMARKS] = {false};
   for (int axis = 0; axis < job->mesh.dimensions; axis++) {
-    int64_t below = cell[axis] - rule->part.lower[axis], above = rule->part.upper[axis] - 1 - cell[axis], tile = rule->tile[axis];
-    bool cut = box_extent(rule->part, axis) < job->mesh.cells[axis], wraps = cut && setup_is_periodic(job, axis);
+    int64_t below = cell[axis] - rule->part.lower[axis], above = rule->part.upper[axis] - 1 - cell[axis],
+            tile = rule->tile[axis];
+    bool cut = box_extent(rule->part, axis) < job->mesh.cells[axis],
+         wraps = cut && setup_is_periodic(job, axis);
     if (below < reach) near[rule->part.lower[axis] > 0 || wraps ? NEAR_PART_EDGE : NEAR_BOUNDARY] = true;
-    if (above < reach) near[rule->part.upper[axis] < job->mesh.cells[axis] || wraps ? NEAR_PART_EDGE : NEAR_BOUNDARY] = true;
-    if (tile > 2 * reach && below >= reach && above >= reach && (below + reach) % tile < 2 * reach) near[NEAR_TILE_SEAM] = true;
+    if (above < reach)
+      near[rule->part.upper[axis] < job->mesh.cells[axis] || wraps ? NEAR_PART_EDGE : NEAR_BOUNDARY] = true;
+    if (tile > 2 * reach && below >= reach && above >= reach && (below + reach) % tile < 2 * reach)
+      near[NEAR_TILE_SEAM] = true;
   }
   for (int landmark = 0; landmark < LANDMARKS; landmark++) seen->near[landmark] += near[landmark];
 }
@@ -52,7 +61,8 @@ static box enclosing(box a, box b) {
 void comparison_merge(void *into, const void *from, size_t bytes) {
   comparison *sum = into;
   const comparison *other = from;
-  if (other->differing > 0) sum->bounds = sum->differing > 0 ? enclosing(sum->bounds, other->bounds) : other->bounds;
+  if (other->differing > 0)
+    sum->bounds = sum->differing > 0 ? enclosing(sum->bounds, other->bounds) : other->bounds;
   if (other->differing > 0 && (sum->differing == 0 || cell_precedes(other->cell, sum->cell))) {
     memcpy(sum->cell, other->cell, sizeof sum->cell);
     sum->field = other->field;
@@ -65,43 +75,55 @@ void comparison_merge(void *into, const void *from, size_t bytes) {
   for (int landmark = 0; landmark < LANDMARKS; landmark++) sum->near[landmark] += other->near[landmark];
 }
 
-static bool values_differ(comparison *seen, const criteria *rule, int field, const void *found, const void *expected) {
+static bool values_differ(comparison *seen, const criteria *rule, int field, const void *found,
+                          const void *expected) {
   int real_bytes = rule->job->real_bytes;
   if (bits_at(found, real_bytes) == bits_at(expected, real_bytes)) return false;
   if (rule->tolerance == 0) return true;
   double truth = real_at(expected, real_bytes);
-  double excess = fabs(real_at(found, real_bytes) - truth) / (rule->tolerance * fmax(rule->scale[field], fabs(truth)));
+  double excess =
+      fabs(real_at(found, real_bytes) - truth) / (rule->tolerance * fmax(rule->scale[field], fabs(truth)));
   seen->worst = fmax(seen->worst, isnan(excess) ? INFINITY : excess);
   return !(excess <= 1);
 }
 
-void compare_row(comparison *seen, const criteria *rule, const int64_t cell[3], int64_t length, const cell_block *found,
-                 int64_t found_offset, const cell_block *expected, int64_t expected_offset) {
+void compare_row(comparison *seen, const criteria *rule, const int64_t cell[3], int64_t length,
+                 const cell_block *found, int64_t found_offset, const cell_block *expected,
+                 int64_t expected_offset) {
   seen->compared += length;
   bool same = true;
   for (int field = 0; field < found->fields && same; field++)
-    same = memcmp(block_at(found, field, found_offset), block_at(expected, field, expected_offset), (size_t)(length * found->real_bytes)) == 0;
+    same = memcmp(block_at(found, field, found_offset), block_at(expected, field, expected_offset),
+                  (size_t)(length * found->real_bytes)) == 0;
 
   for (int64_t i = 0; i < length && !same; i++) {
     int first = -1;
     for (int field = found->fields - 1; field >= 0; field--)
-      if (values_differ(seen, rule, field, block_at(found, field, found_offset + i), block_at(expected, field, expected_offset + i))) first = field;
+      if (values_differ(seen, rule, field, block_at(found, field, found_offset + i),
+                        block_at(expected, field, expected_offset + i)))
+        first = field;
     if (first < 0) continue;
-    comparison one = {.differing = 1, .cell = {cell[0] + i, cell[1], cell[2]}, .field = first,
-                      .expected = block_value(expected, first, expected_offset + i), .found = block_value(found, first, found_offset + i)};
+    comparison one = {.differing = 1,
+                      .cell = {cell[0] + i, cell[1], cell[2]},
+                      .field = first,
+                      .expected = block_value(expected, first, expected_offset + i),
+                      .found = block_value(found, first, found_offset + i)};
     one.bounds = box_around(one.cell, 0, 0);
     note_landmarks(&one, rule, one.cell);
     comparison_merge(seen, &one, sizeof one);
   }
 }
 
-bool compare_instances(comparison *seen, const criteria *rule, box region, instance *found, instance *expected, failure *why) {
+bool compare_instances(comparison *seen, const criteria *rule, box region, instance *found,
+                       instance *expected, failure *why) {
   region = box_intersection(box_intersection(region, found->cells), expected->cells);
-  EACH_ROW(j, k, region)
+  EACH_ROW (j, k, region)
     for (int64_t cell[3] = {region.lower[0], j, k}, length; cell[0] < region.upper[0]; cell[0] += length) {
       int64_t found_offset, expected_offset;
       length = region.upper[0] - cell[0];
-      if (!instance_view(found, cell, &found_offset, &length, why) || !instance_view(expected, cell, &expected_offset, &length, why)) return false;
+      if (!instance_view(found, cell, &found_offset, &length, why) ||
+          !instance_view(expected, cell, &expected_offset, &length, why))
+        return false;
       compare_row(seen, rule, cell, length, &found->block, found_offset, &expected->block, expected_offset);
     }
   return true;

@@ -1,4 +1,5 @@
-/* Compares a port's cells with the expected ones, bit for bit or within a tolerance, and notes where they differ. */
+/* Compares a port's cells with the expected ones, bit for bit or within a tolerance, and notes where they
+ * differ. */
 #pragma once
 
 #include "harness/run/instance.h"
@@ -31,15 +32,19 @@ double tolerance_after(const setup *job, int64_t steps);
 criteria criteria_for(const instance *port, const int tile[3], double tolerance);
 
 /* A row of cells, which starts at `cell` of the grid. */
-void compare_row(comparison *seen, const criteria *rule, const int64_t cell[3], int64_t length, const cell_block *found,
-                 int64_t found_offset, const cell_block *expected, int64_t expected_offset);
+void compare_row(comparison *seen, const criteria *rule, const int64_t cell[3], int64_t length,
+                 const cell_block *found, int64_t found_offset, const cell_block *expected,
+                 int64_t expected_offset);
 
 /* The cells of `region` that both instances hold. */
-bool compare_instances(comparison *seen, const criteria *rule, box region, instance *found, instance *expected, failure *why);
+bool compare_instances(comparison *seen, const criteria *rule, box region, instance *found,
+                       instance *expected, failure *why);
 
 void comparison_merge(void *into, const void *from, size_t bytes);
 
-static inline bool comparison_passes(const comparison *seen) { return seen->compared > 0 && seen->differing == 0; }
+static inline bool comparison_passes(const comparison *seen) {
+  return seen->compared > 0 && seen->differing == 0;
+}
 
 /* Where the differing cells gather, in words. */
 const char *comparison_cluster(const comparison *seen);

@@ -17,7 +17,8 @@ static box pick_target(const instance *port, const criteria *rule, uint64_t seed
   int64_t cell[3];
   for (int axis = 0; axis < 3; axis++) {
     const int key[3] = {port->member->part, number, axis};
-    int64_t extent = box_extent(port->cells, axis), place = (int64_t)(XXH3_64bits_withSeed(key, sizeof key, seed) % (uint64_t)extent);
+    int64_t extent = box_extent(port->cells, axis),
+            place = (int64_t)(XXH3_64bits_withSeed(key, sizeof key, seed) % (uint64_t)extent);
     if (number == 2 && rule->tile[axis] > 0) place -= place % rule->tile[axis];
     cell[axis] = port->cells.lower[axis] + (number == 0 ? extent - 1 : number == 1 ? 0 : place);
   }
@@ -36,8 +37,10 @@ bool cones_check(instance *port, const criteria *rule, uint64_t seed, comparison
 
     window cone;
     wrong_step unused;
-    bool compared = window_open(&cone, port->job, window_cone(port->job, target, port->clock.steps), true, why) &&
-                    window_follow(&cone, port, 0, &unused, why) && compare_instances(seen, rule, target, port, &cone.reference, why);
+    bool compared =
+        window_open(&cone, port->job, window_cone(port->job, target, port->clock.steps), true, why) &&
+        window_follow(&cone, port, 0, &unused, why) &&
+        compare_instances(seen, rule, target, port, &cone.reference, why);
     window_close(&cone);
     if (!compared) return false;
   }

@@ -3,7 +3,8 @@
 #include "harness/input/initial_state.h"
 
 static bool same_state(gas_state a, gas_state b) {
-  return a.density == b.density && a.pressure == b.pressure && a.velocity[0] == b.velocity[0] && a.velocity[1] == b.velocity[1] && a.velocity[2] == b.velocity[2];
+  return a.density == b.density && a.pressure == b.pressure && a.velocity[0] == b.velocity[0] &&
+         a.velocity[1] == b.velocity[1] && a.velocity[2] == b.velocity[2];
 }
 
 /* Counts the planes at which a shape ends among the cell centres, and notes the last. A curved or tilted edge
@@ -24,7 +25,9 @@ static int count_planes(const setup *job, const shape *where, int *axis, double 
       ends[1] = where->values[dimensions] / where->values[d];
     }
     for (int end = 0; end < 2 && where->kind != SHAPE_NONE; end++) {
-      if (ends[end] <= grid_centre(&job->mesh, d, 0) || ends[end] > grid_centre(&job->mesh, d, job->mesh.cells[d] - 1)) continue;
+      if (ends[end] <= grid_centre(&job->mesh, d, 0) ||
+          ends[end] > grid_centre(&job->mesh, d, job->mesh.cells[d] - 1))
+        continue;
       planes += *axis != d || *position != ends[end];
       *axis = d;
       *position = ends[end];
@@ -49,9 +52,11 @@ static bool sides_are_quiet(const exact_solution *exact) {
   const flow_case *flow = &exact->job->flow;
   for (int side = 0; side < 2 * flow->dimensions; side++) {
     int axis = side / 2, kind = flow->sides[side].kind;
-    bool slides = exact->riemann.left.outer.velocity[axis] == 0 && exact->riemann.right.outer.velocity[axis] == 0;
+    bool slides =
+        exact->riemann.left.outer.velocity[axis] == 0 && exact->riemann.right.outer.velocity[axis] == 0;
     bool quiet = axis == exact->riemann.axis ? end_is_quiet(exact, side % 2)
-                                             : kind == EULERMARK_OUTFLOW || kind == EULERMARK_PERIODIC || (kind == EULERMARK_WALL && slides);
+                                             : kind == EULERMARK_OUTFLOW || kind == EULERMARK_PERIODIC ||
+                                                   (kind == EULERMARK_WALL && slides);
     if (!quiet || flow->sides[side].patch_state != NO_STATE) return false;
   }
   return true;
@@ -62,7 +67,8 @@ static bool find_riemann_problem(exact_solution *exact) {
   int axis = -1, planes = 0;
   exact->interface = NAN;
   for (int i = 0; i < job->flow.region_count; i++)
-    if (i != job->flow.background) planes += count_planes(job, &job->flow.regions[i].where, &axis, &exact->interface);
+    if (i != job->flow.background)
+      planes += count_planes(job, &job->flow.regions[i].where, &axis, &exact->interface);
   if (planes != 1) return false;
 
   double place[3];
@@ -82,7 +88,8 @@ exact_solution exact_solution_of(const setup *job, double time) {
   bool periodic = true;
   for (int axis = 0; axis < flow->dimensions; axis++) periodic = periodic && setup_is_periodic(job, axis);
   if (job->has_solids || flow->roughness.amplitude > 0) return exact;
-  if (smooth_flows == 1 && periodic && flow->region_count == 1 && flow->wave.amplitude <= linear_amplitude) exact.kind = EXACT_SMOOTH;
+  if (smooth_flows == 1 && periodic && flow->region_count == 1 && flow->wave.amplitude <= linear_amplitude)
+    exact.kind = EXACT_SMOOTH;
   if (smooth_flows == 0 && find_riemann_problem(&exact)) exact.kind = EXACT_RIEMANN;
   return exact;
 }
@@ -91,7 +98,8 @@ gas_state exact_solution_at(const exact_solution *exact, const int64_t cell[3]) 
   const setup *job = exact->job;
   double place[3];
   for (int axis = 0; axis < 3; axis++) place[axis] = grid_centre(&job->mesh, axis, cell[axis]);
-  if (exact->kind == EXACT_SMOOTH) return with_smooth_flows(job, job->flow.regions[job->flow.background].state, place, exact->time);
+  if (exact->kind == EXACT_SMOOTH)
+    return with_smooth_flows(job, job->flow.regions[job->flow.background].state, place, exact->time);
   if (exact->time == 0) return region_at(&job->flow, place)->state;
   return riemann_sample(&exact->riemann, (place[exact->riemann.axis] - exact->interface) / exact->time);
 }

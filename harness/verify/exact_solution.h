@@ -13,8 +13,8 @@ typedef struct {
   riemann_solution riemann;
 } exact_solution;
 
-/* Two states that meet in one plane, while no wave has met a side that sends anything back; or a sound wave or a
- * vortex alone in a periodic box. */
+/* Two states that meet in one plane, while no wave has met a side that sends anything back; or a sound wave
+ * or a vortex alone in a periodic box. */
 exact_solution exact_solution_of(const setup *job, double time);
 
 gas_state exact_solution_at(const exact_solution *exact, const int64_t cell[3]);

@@ -15,8 +15,10 @@ typedef struct {
 static inline void exact_sum_add(exact_sum *sum, double value) {
   uint64_t bits;
   memcpy(&bits, &value, sizeof bits);
-  unsigned exponent = bits >> 52 & 0x7ff, position = exponent ? exponent - 1 : 0, shift = position % SUM_LIMB_BITS;
-  uint64_t mantissa = (bits & 0xfffffffffffff) | (uint64_t)(exponent != 0) << 52, above = mantissa >> (SUM_LIMB_BITS - shift);
+  unsigned exponent = bits >> 52 & 0x7ff, position = exponent ? exponent - 1 : 0,
+           shift = position % SUM_LIMB_BITS;
+  uint64_t mantissa = (bits & 0xfffffffffffff) | (uint64_t)(exponent != 0) << 52,
+           above = mantissa >> (SUM_LIMB_BITS - shift);
   int64_t sign = 1 - 2 * (int64_t)(bits >> 63), *limb = sum->limbs + position / SUM_LIMB_BITS;
   limb[0] += sign * (uint32_t)(mantissa << shift);
   limb[1] += sign * (uint32_t)above;

@@ -15,12 +15,16 @@ static _Thread_local const eulermark_port *real_port;
 static _Thread_local fault planted;
 static _Thread_local int step;
 
-static bool is(const void *kernel, const char *name) { return strcmp(((const native_kernel *)kernel)->name, name) == 0; }
+static bool is(const void *kernel, const char *name) {
+  return strcmp(((const native_kernel *)kernel)->name, name) == 0;
+}
 
 static bool is_left_out(const void *kernel) {
   bool now = step == FAULT_STEP;
-  return (planted == FAULT_STALE_GHOSTS && now && is(kernel, "boundaries")) || (planted == FAULT_EMPTY_KERNEL && now && is(kernel, "hllc_y")) ||
-         (planted == FAULT_SKIPPED_STEP && now && is(kernel, "update_later")) || (planted == FAULT_DROPPED_HALO && now && is(kernel, "unpack"));
+  return (planted == FAULT_STALE_GHOSTS && now && is(kernel, "boundaries")) ||
+         (planted == FAULT_EMPTY_KERNEL && now && is(kernel, "hllc_y")) ||
+         (planted == FAULT_SKIPPED_STEP && now && is(kernel, "update_later")) ||
+         (planted == FAULT_DROPPED_HALO && now && is(kernel, "unpack"));
 }
 
 /* A part between two others gets two messages of one size. */
@@ -38,13 +42,15 @@ static double spoiled(double value, int field, int64_t i, int64_t j, int tile_wi
   if (planted == FAULT_FP32) return (float)value;
   if (planted == FAULT_FLUSHED_SUBNORMALS) return fpclassify(value) == FP_SUBNORMAL ? 0 : value;
   if (planted == FAULT_NAN && now && here) return NAN;
-  return now && ((planted == FAULT_ONE_ULP && here) || (planted == FAULT_TILE_SEAM && i == tile_width)) ? nextafter(value, INFINITY) : value;
+  return now && ((planted == FAULT_ONE_ULP && here) || (planted == FAULT_TILE_SEAM && i == tile_width))
+             ? nextafter(value, INFINITY)
+             : value;
 }
 
 static void spoil_output(const kernel_launch *launch) {
   layout array = ((const stage_parameters *)launch->parameters)->array;
   double *output = buffer_address(((const stage_buffers *)launch->buffers)->output);
-  EACH_CELL(i, j, k, launch->tiles.range)
+  EACH_CELL (i, j, k, launch->tiles.range)
     for (int field = 0; field < VARIABLES; field++) {
       double *value = &output[field * array.size + layout_index(array, i, j, k)];
       *value = spoiled(*value, field, i, j, launch->tiles.tile[0]);
@@ -71,7 +77,8 @@ static const backend *wrap_backend(const backend *real) {
   return &faulty;
 }
 
-static const char *faulty_create(const eulermark_problem *problem, const eulermark_harness *harness, void **solver) {
+static const char *faulty_create(const eulermark_problem *problem, const eulermark_harness *harness,
+                                 void **solver) {
   static _Thread_local eulermark_problem changed;
   static _Thread_local eulermark_euler euler;
   changed = *problem;
@@ -110,13 +117,16 @@ static const char *faulty_advance(void *solver, eulermark_steps *steps) {
   if (planted == FAULT_CRASH) raise(SIGKILL);
   if (planted == FAULT_HANG) pause();
   if (planted == FAULT_ROUNDING_MODE) fesetround(FE_UPWARD);
-  return planted == FAULT_DEFERRED_WORK && steps->count > 0 ? defer_steps(solver, steps) : real_port->advance(solver, steps);
+  return planted == FAULT_DEFERRED_WORK && steps->count > 0 ? defer_steps(solver, steps)
+                                                            : real_port->advance(solver, steps);
 }
 
 static const char *faulty_read(void *solver, int field, int64_t first, int64_t count, void *values) {
   if (owed > 0) real_port->advance(solver, &(eulermark_steps){owed, -1, .time_steps = remembered_steps});
   owed = 0;
-  return planted == FAULT_UNWRITTEN_OUTPUT && field == ENERGY ? NULL : real_port->read(solver, field, first, count, values);
+  return planted == FAULT_UNWRITTEN_OUTPUT && field == ENERGY
+             ? NULL
+             : real_port->read(solver, field, first, count, values);
 }
 
 static const eulermark_port *wrap_port(const eulermark_port *real, int chosen) {

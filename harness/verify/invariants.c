@@ -11,22 +11,33 @@
 
 enum { LIMITERS = 4 };
 
-#define BLAST_2D "[grid]\ncells=32x32\nlower=-1 -1\nupper=1 1\n[boundary]\ndefault=wall\n[state a]\ndensity=1\npressure=0.1\n" \
-                 "[state b]\nsphere=0 0 0.7\ndensity=3\npressure=10\n[solid c]\nsphere=0 0 0.2\n"
-#define BLAST_3D "[grid]\ncells=8x8x8\nlower=-1 -1 -1\nupper=1 1 1\n[boundary]\ndefault=periodic\n[state a]\ndensity=1\npressure=0.1\n" \
-                 "[state b]\nsphere=0 0 0 0.6\ndensity=3\npressure=10\n"
-#define NOISE "[grid]\ncells=19x13\n[boundary]\ndefault=periodic\n[state a]\ndensity=1\nvelocity=1 -2\npressure=1\n[noise]\namplitude=0.5\n"
-#define CONTACT "[grid]\ncells=16x8\n[state a]\ndensity=1.4\npressure=0.7\n[state b]\nsphere=0.4 0.5 0.3\ndensity=0.01\npressure=0.7\n"
-#define UNIFORM "[grid]\ncells=7x5x3\n[boundary]\ndefault=farfield a\nxlow=inflow a\nxhigh=outflow\n[state a]\ndensity=0.3\nvelocity=0.7 -3.1 0.1\npressure=1.9\n"
+#define BLAST_2D                                                                                             \
+  "[grid]\ncells=32x32\nlower=-1 -1\nupper=1 1\n[boundary]\ndefault=wall\n[state "                           \
+  "a]\ndensity=1\npressure=0.1\n"                                                                            \
+  "[state b]\nsphere=0 0 0.7\ndensity=3\npressure=10\n[solid c]\nsphere=0 0 0.2\n"
+#define BLAST_3D                                                                                             \
+  "[grid]\ncells=8x8x8\nlower=-1 -1 -1\nupper=1 1 1\n[boundary]\ndefault=periodic\n[state "                  \
+  "a]\ndensity=1\npressure=0.1\n"                                                                            \
+  "[state b]\nsphere=0 0 0 0.6\ndensity=3\npressure=10\n"
+#define NOISE                                                                                                \
+  "[grid]\ncells=19x13\n[boundary]\ndefault=periodic\n[state a]\ndensity=1\nvelocity=1 "                     \
+  "-2\npressure=1\n[noise]\namplitude=0.5\n"
+#define CONTACT                                                                                              \
+  "[grid]\ncells=16x8\n[state a]\ndensity=1.4\npressure=0.7\n[state b]\nsphere=0.4 0.5 "                     \
+  "0.3\ndensity=0.01\npressure=0.7\n"
+#define UNIFORM                                                                                              \
+  "[grid]\ncells=7x5x3\n[boundary]\ndefault=farfield a\nxlow=inflow a\nxhigh=outflow\n[state "               \
+  "a]\ndensity=0.3\nvelocity=0.7 -3.1 0.1\npressure=1.9\n"
 
 static int differs(gas_state a, gas_state b) {
-  return a.density != b.density || a.pressure != b.pressure || a.velocity[0] != b.velocity[0] || a.velocity[1] != b.velocity[1] || a.velocity[2] != b.velocity[2];
+  return a.density != b.density || a.pressure != b.pressure || a.velocity[0] != b.velocity[0] ||
+         a.velocity[1] != b.velocity[1] || a.velocity[2] != b.velocity[2];
 }
 
 static double asymmetric_cells(const solution *start, const solution *end, bool diagonal) {
   const int64_t *size = end->job.mesh.cells;
   double count = 0;
-  EACH_CELL(i, j, k, end->solver.cells)
+  EACH_CELL (i, j, k, end->solver.cells)
     for (int axis = 0; axis < (diagonal ? 1 : end->job.mesh.dimensions); axis++) {
       int64_t twin[3] = {diagonal ? j : i, diagonal ? i : j, k};
       if (!diagonal) twin[axis] = size[axis] - 1 - twin[axis];
@@ -38,12 +49,17 @@ static double asymmetric_cells(const solution *start, const solution *end, bool 
   return count;
 }
 
-static double unmirrored_cells(const solution *start, const solution *end) { return asymmetric_cells(start, end, false); }
-static double untransposed_cells(const solution *start, const solution *end) { return asymmetric_cells(start, end, true); }
+static double unmirrored_cells(const solution *start, const solution *end) {
+  return asymmetric_cells(start, end, false);
+}
+static double untransposed_cells(const solution *start, const solution *end) {
+  return asymmetric_cells(start, end, true);
+}
 
 static double changed_cells(const solution *start, const solution *end) {
   double count = 0;
-  EACH_CELL(i, j, k, end->solver.cells) count += differs(solution_at(start, i, j, k), solution_at(end, i, j, k));
+  EACH_CELL (i, j, k, end->solver.cells)
+    count += differs(solution_at(start, i, j, k), solution_at(end, i, j, k));
   return count;
 }
 
@@ -52,7 +68,8 @@ static double drift(const solution *start, const solution *end) {
   const setup *job = &end->job;
   double largest = 0;
   for (int field = 0; field < job->fields; field += setup_is_periodic(job, 0) ? 1 : job->fields - 1) {
-    double before = exact_sum_value(&start->totals.totals[field]), after = exact_sum_value(&end->totals.totals[field]);
+    double before = exact_sum_value(&start->totals.totals[field]),
+           after = exact_sum_value(&end->totals.totals[field]);
     largest = fmax(largest, fabs(after / before - 1));
   }
   return largest / (job->real_bytes == 8 ? DBL_EPSILON : FLT_EPSILON);
@@ -85,7 +102,9 @@ static void check_invariant(const check_log *log, const invariant *rule) {
     overrides changes = NO_OVERRIDES;
     changes.limiter = scheme % LIMITERS;
     changes.real_bytes = scheme < LIMITERS ? 8 : 4;
-    changes.integrator = changes.limiter == EULERMARK_MC ? EULERMARK_RK3 : changes.limiter == EULERMARK_FIRST_ORDER ? EULERMARK_FORWARD_EULER : EULERMARK_RK2;
+    changes.integrator = changes.limiter == EULERMARK_MC            ? EULERMARK_RK3
+                         : changes.limiter == EULERMARK_FIRST_ORDER ? EULERMARK_FORWARD_EULER
+                                                                    : EULERMARK_RK2;
     failure why;
     changes.steps = 0;
     solution *start = solution_of_text(&changes, &why, "%s", rule->text);
@@ -110,7 +129,8 @@ static void check_rescaling(const check_log *log, int real_bytes) {
     double unscaled[ERROR_QUANTITIES] = {0};
     for (int i = 0; i < COUNT_OF(scales); i++) {
       double scale = scales[i];
-      solution *solved = solution_of_tube(&changes, 100, 0.5, (const double[]){scale, 0, scale}, (const double[]){0.125 * scale, 0, 0.1 * scale});
+      solution *solved = solution_of_tube(&changes, 100, 0.5, (const double[]){scale, 0, scale},
+                                          (const double[]){0.125 * scale, 0, 0.1 * scale});
       for (int quantity = 0; quantity < ERROR_QUANTITIES; quantity++) {
         double error = solution_l1_error(solved, quantity) / (quantity == ERROR_VELOCITY ? 1 : scale);
         if (i == 0) unscaled[quantity] = error;
@@ -159,7 +179,8 @@ void check_random_tubes(const check_log *log, int tubes) {
       check.value += !solved;
       solution_release(solved);
     }
-    TEXT_FORMAT(check.name, "random shock tubes, %s %s", LIMITER_NAMES[changes.limiter], INTEGRATOR_NAMES[changes.integrator - 1]);
+    TEXT_FORMAT(check.name, "random shock tubes, %s %s", LIMITER_NAMES[changes.limiter],
+                INTEGRATOR_NAMES[changes.integrator - 1]);
     TEXT_FORMAT(check.detail, "%g of %d leave the physical range", check.value, tubes);
     log->note(log->context, &check);
   }

@@ -15,9 +15,11 @@ static bool open_window(attempt *self, window *beside) {
   const setup *job = &plan->job;
   const mismatch *first = &self->found->first;
   bool small = grid_size(&job->mesh) <= FEW_CELLS / plan->local_parts;
-  if (small && plan->method != CHECK_LOCKSTEP) return window_open(beside, job, box_of_extents(job->mesh.cells), plan->tolerant, self->why);
+  if (small && plan->method != CHECK_LOCKSTEP)
+    return window_open(beside, job, box_of_extents(job->mesh.cells), plan->tolerant, self->why);
   if (!small && first->has_cell && cones_cost(job) < 1e8)
-    return window_open(beside, job, window_cone(job, box_around(first->cell, 0, 0), first->step), true, self->why);
+    return window_open(beside, job, window_cone(job, box_around(first->cell, 0, 0), first->step), true,
+                       self->why);
   return window_open_part(beside, &self->port, &plan->cut, plan->tolerant, self->why);
 }
 
@@ -25,15 +27,19 @@ typedef struct {
   instance *found, *expected;
 } state_pair;
 
-static bool read_difference(const field_source *source, int64_t first, int64_t count, cell_block *block, failure *why) {
+static bool read_difference(const field_source *source, int64_t first, int64_t count, cell_block *block,
+                            failure *why) {
   const state_pair *pair = source->context;
   for (int64_t i = 0; i < count; i++) {
     int64_t cell[3], found, expected, length = 1;
     box_cell(source->cells, first + i, cell);
-    if (!instance_view(pair->found, cell, &found, &length, why) || !instance_view(pair->expected, cell, &expected, &length, why)) return false;
+    if (!instance_view(pair->found, cell, &found, &length, why) ||
+        !instance_view(pair->expected, cell, &expected, &length, why))
+      return false;
     double difference[MOST_FIELDS] = {0};
     for (int field = 0; field < block->fields; field++)
-      difference[field] = block_value(&pair->found->block, field, found) - block_value(&pair->expected->block, field, expected);
+      difference[field] = block_value(&pair->found->block, field, found) -
+                          block_value(&pair->expected->block, field, expected);
     block_set(block, i, difference);
   }
   return true;
@@ -45,7 +51,8 @@ static bool write_difference(attempt *self, window *beside, const mismatch *firs
   box cells = box_intersection(window_valid(beside), self->port.cells);
   if (!first->has_cell || box_size(box_intersection(cells, box_around(first->cell, 0, 0))) == 0) return true;
   state_pair pair = {&self->port, &beside->reference};
-  const field_source source = {self->port.job, cells, instance_time(&self->port), true, read_difference, &pair};
+  const field_source source = {self->port.job, cells,           instance_time(&self->port),
+                               true,           read_difference, &pair};
   for (int i = 0; i < files->count; i++)
     if (!field_file_write(files->paths[i], &source, self->why)) return false;
   return true;
@@ -53,7 +60,8 @@ static bool write_difference(attempt *self, window *beside, const mismatch *firs
 
 static bool replay(attempt *self, window *beside, int64_t stride, int64_t limit, mismatch *first) {
   comparison seen;
-  return attempt_agree(self, instance_reset(&self->port, self->why) && instance_reset(&beside->reference, self->why)) &&
+  return attempt_agree(self, instance_reset(&self->port, self->why) &&
+                                 instance_reset(&beside->reference, self->why)) &&
          lockstep_run(&self->port, beside, self->rule, stride, limit, &self->bar, &seen, first, self->why);
 }
 

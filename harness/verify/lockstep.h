@@ -1,5 +1,5 @@
-/* Steps a port and the reference together. That checks long runs within a tolerance, and gives any mismatch its
- * address. Every member of the port's team calls these. */
+/* Steps a port and the reference together. That checks long runs within a tolerance, and gives any mismatch
+ * its address. Every member of the port's team calls these. */
 #pragma once
 
 #include "harness/output/progress.h"
@@ -20,10 +20,11 @@ typedef struct {
 
 mismatch mismatch_from(const comparison *seen, const instance *port);
 
-/* Runs the port on from its initial state, comparing every `stride` steps, until `limit`, the end or a mismatch.
- * With a tolerance, the reference restarts from the port's state after each leg. */
+/* Runs the port on from its initial state, comparing every `stride` steps, until `limit`, the end or a
+ * mismatch. With a tolerance, the reference restarts from the port's state after each leg. */
 bool lockstep_run(instance *port, window *beside, criteria rule, int64_t stride, int64_t limit, progress *bar,
                   comparison *seen, mismatch *first, failure *why);
 
-/* Takes one more step, and narrows a bitwise mismatch in it to the first stage, kernel and array that differ. */
+/* Takes one more step, and narrows a bitwise mismatch in it to the first stage, kernel and array that differ.
+ */
 bool lockstep_trace(instance *port, window *beside, mismatch *first, failure *why);

@@ -25,10 +25,15 @@ static bool fits_in_memory(const trial *plan, check_method method, const int64_t
   instance whole;
   instance_describe(&whole, &plan->job, box_of_extents(cells));
   double state = (double)box_size(whole.cells) * plan->job.fields * plan->job.real_bytes;
-  double solver = (double)(method == CHECK_RELAY ? euler_driver_bytes(&whole.problem, relay_variant(plan)) : euler_reference_bytes(&whole.problem));
-  double port = plan->targets[0].info.is_gpu ? 0 : (double)euler_driver_bytes(&whole.problem, plan->settings.variant);
-  double needed = method == CHECK_LOCKSTEP ? (solver + port) / plan->ranks : state + fmax(solver, method == CHECK_TILING ? 0 : port / plan->ranks);
-  return needed * (double)least_index(world()->node_ranks, plan->ranks) < 0.9 * (double)host_available_memory();
+  double solver = (double)(method == CHECK_RELAY ? euler_driver_bytes(&whole.problem, relay_variant(plan))
+                                                 : euler_reference_bytes(&whole.problem));
+  double port =
+      plan->targets[0].info.is_gpu ? 0 : (double)euler_driver_bytes(&whole.problem, plan->settings.variant);
+  double needed = method == CHECK_LOCKSTEP
+                      ? (solver + port) / plan->ranks
+                      : state + fmax(solver, method == CHECK_TILING ? 0 : port / plan->ranks);
+  return needed * (double)least_index(world()->node_ranks, plan->ranks) <
+         0.9 * (double)host_available_memory();
 }
 
 /* Why a method cannot check this trial, or null. */
@@ -36,17 +41,21 @@ static const char *obstacle(laboratory *lab, const trial *plan, check_method met
   const setup *job = &plan->job;
   int64_t cells[3] = {job->mesh.cells[0], job->mesh.cells[1], job->mesh.cells[2]};
   if (method == CHECK_NONE) return NULL;
-  if (plan->tolerant && method != CHECK_LOCKSTEP && (job->flow.steps < 0 || job->flow.steps > steps_in_a_leg(job)))
+  if (plan->tolerant && method != CHECK_LOCKSTEP &&
+      (job->flow.steps < 0 || job->flow.steps > steps_in_a_leg(job)))
     return "a tolerance holds for a few steps only; longer runs need lockstep";
   if (method == CHECK_CONES) return isfinite(cones_cost(job)) ? NULL : "it needs --steps, at most 1024";
-  if (method == CHECK_TILING && !oracle_tiling_cells(job, cells)) return "it needs a number of steps, and noise on a single state";
-  if (method == CHECK_RELAY && catalog_devices(&lab->catalog, TARGET_SERIAL)->count == 0) return "it needs a CPU backend";
+  if (method == CHECK_TILING && !oracle_tiling_cells(job, cells))
+    return "it needs a number of steps, and noise on a single state";
+  if (method == CHECK_RELAY && catalog_devices(&lab->catalog, TARGET_SERIAL)->count == 0)
+    return "it needs a CPU backend";
   return fits_in_memory(plan, method, cells) ? NULL : "it is too large for the memory";
 }
 
 static check_method best_method(laboratory *lab, const trial *plan) {
   const setup *job = &plan->job;
-  double cells = (double)grid_size(&job->mesh), steps = 1 + setup_expected_steps(job), enough = patience(plan);
+  double cells = (double)grid_size(&job->mesh), steps = 1 + setup_expected_steps(job),
+         enough = patience(plan);
   int64_t tiled[3];
   double tiled_cells = oracle_tiling_cells(job, tiled) ? (double)box_size(box_of_extents(tiled)) : INFINITY;
   /* Under MPI only a small grid is solved whole by every rank. */
@@ -69,7 +78,8 @@ static check_method best_method(laboratory *lab, const trial *plan) {
 
 /* Ranks may have different amounts of memory free; the later a method is listed, the less of it it needs. */
 static void merge_methods(void *into, const void *from, size_t bytes) {
-  if (*(const check_method *)from > *(check_method *)into) *(check_method *)into = *(const check_method *)from;
+  if (*(const check_method *)from > *(check_method *)into)
+    *(check_method *)into = *(const check_method *)from;
 }
 
 bool choose_check(laboratory *lab, trial *plan, failure *why) {
@@ -77,7 +87,8 @@ bool choose_check(laboratory *lab, trial *plan, failure *why) {
   if (plan->method == CHECK_AUTO) plan->method = best_method(lab, plan);
   world_merge(&plan->method, sizeof plan->method, merge_methods);
   const char *cause = obstacle(lab, plan, plan->method);
-  return !cause || FAIL(why, FAILURE_INPUT, "the run cannot be checked by %s: %s", CHECK_NAMES[plan->method], cause);
+  return !cause ||
+         FAIL(why, FAILURE_INPUT, "the run cannot be checked by %s: %s", CHECK_NAMES[plan->method], cause);
 }
 
 typedef struct {
@@ -91,17 +102,26 @@ static void compute_in_worker(const void *context, void *outcome) {
   oracle_work work = *(const oracle_work *)context;
   failure *why = outcome;
   if (work.relay && !(work.choice.backend = target_load_backend(work.relay, why))) return;
-  if (oracle_compute(work.expected, work.job, work.relay ? &work.choice : NULL, why)) why->kind = FAILURE_NONE;
+  if (oracle_compute(work.expected, work.job, work.relay ? &work.choice : NULL, why))
+    why->kind = FAILURE_NONE;
 }
 
 /* The relay first passes against the reference itself, on the same case with a small grid. */
 static bool qualify_relay(laboratory *lab, const trial *plan, placement *place, failure *why) {
   enum { STEPS = 8 };
   const grid *mesh = &plan->job.mesh;
-  *place = (placement){1, {{catalog_devices(&lab->catalog, TARGET_OPENMP)->count ? TARGET_OPENMP : TARGET_SERIAL, .index = -1}}, false};
-  experiment small = {&plan->job.flow, NO_OVERRIDES, place, {TRIAL_VERIFY, relay_variant(plan), lab->catalog.options, .check = CHECK_LOCKSTEP}, .ranks = 1};
+  *place = (placement){
+      1,
+      {{catalog_devices(&lab->catalog, TARGET_OPENMP)->count ? TARGET_OPENMP : TARGET_SERIAL, .index = -1}},
+      false};
+  experiment small = {&plan->job.flow,
+                      NO_OVERRIDES,
+                      place,
+                      {TRIAL_VERIFY, relay_variant(plan), lab->catalog.options, .check = CHECK_LOCKSTEP},
+                      .ranks = 1};
   static const int64_t most[3][3] = {{1009}, {283, 67}, {139, 19, 11}};
-  for (int axis = 0; axis < mesh->dimensions; axis++) small.changes.cells[axis] = least_index(mesh->cells[axis], most[mesh->dimensions - 1][axis]);
+  for (int axis = 0; axis < mesh->dimensions; axis++)
+    small.changes.cells[axis] = least_index(mesh->cells[axis], most[mesh->dimensions - 1][axis]);
   small.changes.cell_counts = mesh->dimensions;
   small.changes.steps = STEPS;
   small.changes.real_bytes = plan->job.real_bytes;
@@ -110,14 +130,16 @@ static bool qualify_relay(laboratory *lab, const trial *plan, placement *place, 
   experiment_run(lab, &small, &qualifying, &found);
   place->targets[0] = qualifying.targets[0];
   *why = found.why;
-  return found.verdict == VERDICT_BITWISE || FAIL_WITHIN(why, "the relay, %s, did not pass on a small grid", target_name(&place->targets[0]));
+  return found.verdict == VERDICT_BITWISE ||
+         FAIL_WITHIN(why, "the relay, %s, did not pass on a small grid", target_name(&place->targets[0]));
 }
 
 bool provide_oracle(laboratory *lab, trial *plan, failure *why) {
   if (!check_uses_oracle(plan->method)) return true;
   const setup *job = &plan->job;
   bool relays = plan->method == CHECK_RELAY;
-  const int choices[] = {job->real_bytes, job->flow.limiter, job->flow.integrator, plan->method, relays && relay_variant(plan)};
+  const int choices[] = {job->real_bytes, job->flow.limiter, job->flow.integrator, plan->method,
+                         relays && relay_variant(plan)};
   uint64_t key = XXH3_64bits_withSeed(choices, sizeof choices, job->hash);
   plan->expected = lab->expected;
   if (lab->expected && lab->expected_key == key) return true;
@@ -127,7 +149,9 @@ bool provide_oracle(laboratory *lab, trial *plan, failure *why) {
   if (relays && !qualify_relay(lab, plan, &relay, why)) return false;
   oracle_work work = {job, oracle_allocate(job, plan->method, why), relays ? &relay.targets[0] : NULL, {0}};
   if (!work.expected) return false;
-  if (relays) work.choice = (device_choice){.info = work.relay->info, .options = lab->catalog.options, .variant = relay_variant(plan)};
+  if (relays)
+    work.choice = (device_choice){
+        .info = work.relay->info, .options = lab->catalog.options, .variant = relay_variant(plan)};
   failure outcome = {0};
   bool ran = worker_run(compute_in_worker, &work, &outcome, sizeof outcome, 0, why);
   if (!ran || outcome.kind) {

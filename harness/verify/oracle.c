@@ -13,7 +13,8 @@ static int64_t tiling_margin(const setup *job) {
 }
 
 /* A cell's fate depends only on the cells within the margin. Away from the sides those repeat with the noise,
- * so whole periods can be cut out of the middle, down to one. The largest signal speed is then the same too. */
+ * so whole periods can be cut out of the middle, down to one. The largest signal speed is then the same too.
+ */
 bool oracle_tiling_cells(const setup *job, int64_t cells[3]) {
   if (!initial_state_repeats(job) || job->flow.steps < 0) return false;
   for (int side = 0; side < 6; side++)
@@ -49,7 +50,8 @@ void oracle_release(oracle *expected) {
 static bool solve_and_keep(oracle *expected, instance *solver, failure *why) {
   if (!instance_reset(solver, why)) return false;
   progress bar = progress_start(solver->job->flow.name, "expected values");
-  bool solved = progress_run(&bar, solver, INT64_MAX, most_index((1 << 21) / box_size(solver->cells), 1), why);
+  bool solved =
+      progress_run(&bar, solver, INT64_MAX, most_index((1 << 21) / box_size(solver->cells), 1), why);
   progress_end(&bar);
   expected->clock = solver->clock;
   return solved && instance_copy_state(solver, &expected->state, why);
@@ -62,8 +64,10 @@ bool oracle_compute(oracle *expected, const setup *job, const device_choice *cho
   instance solver;
   instance_describe(&solver, &strict, box_of_extents(expected->cells));
   if (choice) solver.harness.choice = *choice;
-  bool computed = instance_open(&solver, choice ? euler_driver(&solver.problem) : euler_reference(&solver.problem), why) &&
-                  solve_and_keep(expected, &solver, why);
+  bool computed =
+      instance_open(&solver, choice ? euler_driver(&solver.problem) : euler_reference(&solver.problem),
+                    why) &&
+      solve_and_keep(expected, &solver, why);
   instance_close(&solver);
   return computed;
 }
@@ -84,8 +88,10 @@ void oracle_compare(const oracle *expected, const instance *port, const criteria
     for (int64_t done = 0, length; done < run.length; done += length) {
       int64_t cell[3] = {run.cell[0] + done, run.cell[1], run.cell[2]}, twin[3], unused = 0;
       length = run.length - done;
-      for (int axis = 0; axis < 3; axis++) twin[axis] = twin_of(expected, size[axis], axis, cell[axis], axis == 0 ? &length : &unused);
-      compare_row(seen, rule, cell, length, &port->block, run.done + done, &expected->state, box_index(box_of_extents(expected->cells), twin));
+      for (int axis = 0; axis < 3; axis++)
+        twin[axis] = twin_of(expected, size[axis], axis, cell[axis], axis == 0 ? &length : &unused);
+      compare_row(seen, rule, cell, length, &port->block, run.done + done, &expected->state,
+                  box_index(box_of_extents(expected->cells), twin));
     }
 }
 
@@ -93,5 +99,6 @@ bool oracle_has_same_steps(const oracle *expected, const instance *port, double 
   const run_clock *truth = &expected->clock, *found = &port->clock;
   if (found->steps != truth->steps || found->finished != truth->finished) return false;
   double time = truth->time[0] + truth->time[1];
-  return tolerance > 0 ? fabs(found->time[0] + found->time[1] - time) <= tolerance * time : found->step_hash == truth->step_hash;
+  return tolerance > 0 ? fabs(found->time[0] + found->time[1] - time) <= tolerance * time
+                       : found->step_hash == truth->step_hash;
 }

@@ -4,7 +4,15 @@
 #include "harness/verify/comparison.h"
 
 /* docs/verification.md describes each. The first three compare every cell with an oracle. */
-typedef enum { CHECK_REFERENCE, CHECK_TILING, CHECK_RELAY, CHECK_CONES, CHECK_LOCKSTEP, CHECK_NONE, CHECK_AUTO } check_method;
+typedef enum {
+  CHECK_REFERENCE,
+  CHECK_TILING,
+  CHECK_RELAY,
+  CHECK_CONES,
+  CHECK_LOCKSTEP,
+  CHECK_NONE,
+  CHECK_AUTO
+} check_method;
 
 extern const char *const CHECK_NAMES[];
 

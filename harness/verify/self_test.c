@@ -6,9 +6,21 @@
 
 static const char ROUGH[] = "[grid]\ncells=64x40\n[time]\nsteps=6\n[boundary]\ndefault=periodic\n"
                             "[state gas]\ndensity=1\npressure=1\n[noise]\namplitude=0.25\nperiod=13\n";
-static const char FAINT_WIND[] = "[grid]\ncells=64x40\n[time]\nsteps=6\n[state gas]\ndensity=1\nvelocity=1e-310 0\npressure=1\n";
+static const char FAINT_WIND[] =
+    "[grid]\ncells=64x40\n[time]\nsteps=6\n[state gas]\ndensity=1\nvelocity=1e-310 0\npressure=1\n";
 
-typedef enum { PLAIN, FUSED, TWO_PARTS, TOLERANT, TOLERANT_FP32, TIMED, BY_TILING, BY_CONES, BY_RELAY, FAINT } setting;
+typedef enum {
+  PLAIN,
+  FUSED,
+  TWO_PARTS,
+  TOLERANT,
+  TOLERANT_FP32,
+  TIMED,
+  BY_TILING,
+  BY_CONES,
+  BY_RELAY,
+  FAINT
+} setting;
 
 /* The report of each must hold `address`; with none, the run must pass. */
 static const struct {
@@ -21,26 +33,32 @@ static const struct {
     {"no fault, timed", FAULT_NONE, TIMED, NULL},
     {"no fault, in two parts", FAULT_NONE, TWO_PARTS, NULL},
     {"no fault, by tolerance", FAULT_NONE, TOLERANT, NULL},
-    {"one ulp in one cell", FAULT_ONE_ULP, PLAIN, "step 3, stage 2, kernel update_later, energy at (17, 9), 1 ulps; 1 cells"},
+    {"one ulp in one cell", FAULT_ONE_ULP, PLAIN,
+     "step 3, stage 2, kernel update_later, energy at (17, 9), 1 ulps; 1 cells"},
     {"a stale ghost layer", FAULT_STALE_GHOSTS, PLAIN, "step 3, stage 1, kernel muscl_minmod, x slope"},
-    {"a skipped last row", FAULT_SKIPPED_ROW, PLAIN, "step 1, stage 2, kernel update_later, density at (0, 39)"},
+    {"a skipped last row", FAULT_SKIPPED_ROW, PLAIN,
+     "step 1, stage 2, kernel update_later, density at (0, 39)"},
     {"an empty kernel", FAULT_EMPTY_KERNEL, PLAIN, "step 3, stage 1, kernel hllc_y"},
     {"NaN in one cell", FAULT_NAN, PLAIN, "step 3, stage 2, kernel update_later, energy at (17, 9)"},
     {"an unwritten output", FAULT_UNWRITTEN_OUTPUT, PLAIN, "step 0, energy at (0, 0)"},
     {"contraction", FAULT_CONTRACTION, PLAIN, "kernel primitives, primitive pressure at"},
-    {"flushed subnormals", FAULT_FLUSHED_SUBNORMALS, FAINT, "step 1, stage 2, kernel update_later, momentum_x at (0, 0)"},
+    {"flushed subnormals", FAULT_FLUSHED_SUBNORMALS, FAINT,
+     "step 1, stage 2, kernel update_later, momentum_x at (0, 0)"},
     {"fp32 for fp64", FAULT_FP32, PLAIN, "step 1, stage 2, kernel update_later, density at (0, 0)"},
     {"a wrong time step", FAULT_WRONG_TIME_STEP, PLAIN, "step 1, time step"},
     {"a skipped step", FAULT_SKIPPED_STEP, PLAIN, "step 3, stage 2, kernel update_later"},
-    {"work deferred into the read-back", FAULT_DEFERRED_WORK, TIMED, "deferred into the read-back after step 200"},
+    {"work deferred into the read-back", FAULT_DEFERRED_WORK, TIMED,
+     "deferred into the read-back after step 200"},
     {"an error at a tile seam", FAULT_TILE_SEAM, FUSED, "40 cells, at a tile seam"},
     {"a dropped halo message", FAULT_DROPPED_HALO, TWO_PARTS, "at a part's edge"},
     {"swapped halo messages", FAULT_SWAPPED_HALO, TWO_PARTS, "at a part's edge"},
     {"fp32 for fp64, by tolerance", FAULT_FP32, TOLERANT, "step 1, density at (0, 0)"},
     {"a wrong limiter, by tolerance in fp32", FAULT_WRONG_LIMITER, TOLERANT_FP32, "step 1, density at"},
-    {"one ulp, by tiling", FAULT_ONE_ULP, BY_TILING, "step 3, stage 2, kernel update_later, energy at (17, 9)"},
+    {"one ulp, by tiling", FAULT_ONE_ULP, BY_TILING,
+     "step 3, stage 2, kernel update_later, energy at (17, 9)"},
     {"one ulp, by relay", FAULT_ONE_ULP, BY_RELAY, "step 3, stage 2, kernel update_later, energy at (17, 9)"},
-    {"a skipped last row, by cones", FAULT_SKIPPED_ROW, BY_CONES, "step 1, stage 2, kernel update_later, density at (0, 39)"},
+    {"a skipped last row, by cones", FAULT_SKIPPED_ROW, BY_CONES,
+     "step 1, stage 2, kernel update_later, density at (0, 39)"},
     {"a crash", FAULT_CRASH, PLAIN, "it crashed"},
     {"a hang", FAULT_HANG, PLAIN, "it did not end"},
     {"a changed rounding mode", FAULT_ROUNDING_MODE, PLAIN, "changed the floating-point mode"},
@@ -48,11 +66,18 @@ static const struct {
 
 static experiment arrange(const laboratory *lab, int number, const flow_case *flow, placement *place) {
   setting how = PLANTED[number].how;
-  *place = (placement){how == TWO_PARTS ? 2 : 1, {{TARGET_SERIAL, -1, .weight = 0}, {TARGET_SERIAL, -1, .weight = 0}}, true};
-  experiment request = {flow, NO_OVERRIDES, place,
-                        {how == TIMED ? TRIAL_BENCH : TRIAL_VERIFY, how == FUSED ? VARIANT_FUSED : VARIANT_STAGED, lab->catalog.options,
-                         .group = {32}, .repeats = 5, .timeout = PLANTED[number].planted == FAULT_HANG ? 0.2 : 0,
-                         .check = how == BY_TILING ? CHECK_TILING : how == BY_CONES ? CHECK_CONES : how == BY_RELAY ? CHECK_RELAY : CHECK_AUTO,
+  *place = (placement){
+      how == TWO_PARTS ? 2 : 1, {{TARGET_SERIAL, -1, .weight = 0}, {TARGET_SERIAL, -1, .weight = 0}}, true};
+  experiment request = {flow,
+                        NO_OVERRIDES,
+                        place,
+                        {how == TIMED ? TRIAL_BENCH : TRIAL_VERIFY,
+                         how == FUSED ? VARIANT_FUSED : VARIANT_STAGED, lab->catalog.options, .group = {32},
+                         .repeats = 5, .timeout = PLANTED[number].planted == FAULT_HANG ? 0.2 : 0,
+                         .check = how == BY_TILING  ? CHECK_TILING
+                                  : how == BY_CONES ? CHECK_CONES
+                                  : how == BY_RELAY ? CHECK_RELAY
+                                                    : CHECK_AUTO,
                          .planted = fault_plant(PLANTED[number].planted)}};
   request.changes.fast_math = how == TOLERANT || how == TOLERANT_FP32;
   if (how == TOLERANT_FP32) {
@@ -68,14 +93,16 @@ static experiment arrange(const laboratory *lab, int number, const flow_case *fl
 static void describe(const trial *plan, const result *found, check_outcome *check) {
   const mismatch *first = &found->first;
   if (!first->found) {
-    TEXT_FORMAT(check->detail, "%s", found->verdict <= VERDICT_SKIPPED ? found->why.message : VERDICT_NAMES[found->verdict]);
+    TEXT_FORMAT(check->detail, "%s",
+                found->verdict <= VERDICT_SKIPPED ? found->why.message : VERDICT_NAMES[found->verdict]);
     return;
   }
   TEXT_FORMAT(check->detail, "step %" PRId64 ", ", first->step);
   if (first->stage) TEXT_APPEND(check->detail, "stage %d, kernel %s, ", first->stage, first->kernel);
-  TEXT_APPEND(check->detail, "%s%s%s, %.3g ulps; %" PRId64 " cells, %s", first->field, first->has_cell ? " at " : "",
-              first->has_cell ? text_of_cell(first->cell, 2).text : "", ulps_between(first->expected, first->value, plan->job.real_bytes),
-              first->extent.differing, comparison_cluster(&first->extent));
+  TEXT_APPEND(check->detail, "%s%s%s, %.3g ulps; %" PRId64 " cells, %s", first->field,
+              first->has_cell ? " at " : "", first->has_cell ? text_of_cell(first->cell, 2).text : "",
+              ulps_between(first->expected, first->value, plan->job.real_bytes), first->extent.differing,
+              comparison_cluster(&first->extent));
 }
 
 static bool can_contract(const trial *plan) {
@@ -97,10 +124,13 @@ void self_test_run(laboratory *lab, const check_log *log) {
     experiment_run(lab, &request, &plan, &found);
 
     const char *address = PLANTED[number].address;
-    check_outcome check = {.bound = 1, .is_least = true, .skipped = PLANTED[number].planted == FAULT_CONTRACTION && !can_contract(&plan)};
+    check_outcome check = {.bound = 1,
+                           .is_least = true,
+                           .skipped = PLANTED[number].planted == FAULT_CONTRACTION && !can_contract(&plan)};
     TEXT_FORMAT(check.name, "%s%s", address ? "catches " : "passes ", PLANTED[number].name);
     describe(&plan, &found, &check);
-    check.value = address ? found.verdict == VERDICT_FAILED && strstr(check.detail, address) : result_is_verified(&found);
+    check.value = address ? found.verdict == VERDICT_FAILED && strstr(check.detail, address)
+                          : result_is_verified(&found);
     if (check.skipped) TEXT_FORMAT(check.detail, "this ISA level has no fused multiply-add to contract into");
     log->note(log->context, &check);
   }

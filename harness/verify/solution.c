@@ -13,19 +13,22 @@ static bool solve(solution *solved, failure *why) {
   instance_describe(solver, &solved->job, box_of_extents(solved->job.mesh.cells));
   solved->state = block_for(&solved->job, box_size(solver->cells));
   progress bar = progress_start("reference", "exact solutions");
-  bool ran = (solved->state.data = host_allocate(block_bytes(&solved->state), why)) && instance_open(solver, euler_reference(&solver->problem), why) &&
-             instance_reset(solver, why) && progress_run(&bar, solver, INT64_MAX, 16, why);
+  bool ran = (solved->state.data = host_allocate(block_bytes(&solved->state), why)) &&
+             instance_open(solver, euler_reference(&solver->problem), why) && instance_reset(solver, why) &&
+             progress_run(&bar, solver, INT64_MAX, 16, why);
   progress_end(&bar);
   exact_solution exact = exact_solution_of(&solved->job, instance_time(solver));
   solved->totals = survey_start();
-  for (int64_t first = 0; ran && first < solved->state.capacity && (ran = instance_read(solver, first, why)); first += solver->held) {
+  for (int64_t first = 0; ran && first < solved->state.capacity && (ran = instance_read(solver, first, why));
+       first += solver->held) {
     survey_add_digest(&solved->totals, solver);
     survey_add_totals(&solved->totals, solver);
     if (exact.kind != EXACT_NONE) survey_add_errors(&solved->totals, solver, &exact);
     block_copy(&solved->state, first, &solver->block, 0, solver->held);
   }
   solved->has_exact_solution = exact.kind != EXACT_NONE;
-  return ran && ((survey_is_physical(&solved->totals) && !solver->clock.stalled) || FAIL(why, FAILURE_CHECK, "it left the physical range"));
+  return ran && ((survey_is_physical(&solved->totals) && !solver->clock.stalled) ||
+                 FAIL(why, FAILURE_CHECK, "it left the physical range"));
 }
 
 solution *solution_of_case(const flow_case *flow, const overrides *changes, failure *why) {
@@ -46,7 +49,8 @@ solution *solution_of_text(const overrides *changes, failure *why, const char *f
   return case_parse(text, "check", &flow, why) ? solution_of_case(&flow, changes, why) : NULL;
 }
 
-solution *solution_of_tube(const overrides *changes, int cells, double interface, const double left[3], const double right[3]) {
+solution *solution_of_tube(const overrides *changes, int cells, double interface, const double left[3],
+                           const double right[3]) {
   failure why;
   return solution_of_text(changes, &why,
                           "[grid]\ncells=%d\n[state r]\ndensity=%.17g\nvelocity=%.17g\npressure=%.17g\n"
@@ -62,7 +66,8 @@ void solution_release(solution *solved) {
 }
 
 double solution_l1_error(const solution *solved, int quantity) {
-  return solved && solved->has_exact_solution ? survey_error(&solved->totals, &solved->job, quantity).l1 : NAN;
+  return solved && solved->has_exact_solution ? survey_error(&solved->totals, &solved->job, quantity).l1
+                                              : NAN;
 }
 
 gas_state solution_at(const solution *solved, int64_t i, int64_t j, int64_t k) {

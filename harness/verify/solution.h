@@ -15,10 +15,12 @@ typedef struct {
 solution *solution_of_case(const flow_case *flow, const overrides *changes, failure *why);
 
 /* The same for the text of a case file, with printf's conversions. */
-solution *solution_of_text(const overrides *changes, failure *why, const char *format, ...) __attribute__((format(printf, 3, 4)));
+solution *solution_of_text(const overrides *changes, failure *why, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* A shock tube on [0, 1]. A state is density, velocity and pressure. */
-solution *solution_of_tube(const overrides *changes, int cells, double interface, const double left[3], const double right[3]);
+solution *solution_of_tube(const overrides *changes, int cells, double interface, const double left[3],
+                           const double right[3]);
 
 void solution_release(solution *solved);
 

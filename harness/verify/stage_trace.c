@@ -30,13 +30,14 @@ typedef struct {
   double *values;
 } recording;
 
-static void record(void *context, int stage, const char *kernel, const char *field, const void *first, const int64_t stride[3]) {
+static void record(void *context, int stage, const char *kernel, const char *field, const void *first,
+                   const int64_t stride[3]) {
   recording *kept = context;
   if (kept->count == MOST_ARRAYS) return;
   const int64_t *corner = kept->source->cells.lower;
   int real_bytes = kept->source->job->real_bytes;
   double *value = kept->values + kept->count * box_size(kept->region);
-  EACH_CELL(i, j, k, kept->region) {
+  EACH_CELL (i, j, k, kept->region) {
     int64_t index = (i - corner[0]) * stride[0] + (j - corner[1]) * stride[1] + (k - corner[2]) * stride[2];
     *value++ = real_at((const char *)first + index * real_bytes, real_bytes);
   }
@@ -47,16 +48,21 @@ static void record(void *context, int stage, const char *kernel, const char *fie
 }
 
 /* Faces between two solids hold NaN, whose sign is no part of the scheme. */
-static bool same_value(double a, double b) { return (a == b && signbit(a) == signbit(b)) || (isnan(a) && isnan(b)); }
+static bool same_value(double a, double b) {
+  return (a == b && signbit(a) == signbit(b)) || (isnan(a) && isnan(b));
+}
 
 static finding first_difference(const recording *port, const recording *reference) {
   int64_t size = box_size(port->region);
   for (int r = 0; r < reference->count; r++)
     for (int p = 0; p < port->count; p++) {
-      if (port->names[p].stage != reference->names[r].stage || strcmp(port->names[p].field, reference->names[r].field) != 0) continue;
+      if (port->names[p].stage != reference->names[r].stage ||
+          strcmp(port->names[p].field, reference->names[r].field) != 0)
+        continue;
       for (int64_t i = 0; i < size; i++) {
         if (same_value(port->values[p * size + i], reference->values[r * size + i])) continue;
-        finding first = {r, reference->names[r], .expected = reference->values[r * size + i], .value = port->values[p * size + i]};
+        finding first = {r, reference->names[r], .expected = reference->values[r * size + i],
+                         .value = port->values[p * size + i]};
         TEXT_FORMAT(first.kernel, "%s", port->kernels[p]);
         box_cell(port->region, i, first.cell);
         return first;
@@ -68,7 +74,8 @@ static finding first_difference(const recording *port, const recording *referenc
 static void merge_findings(void *into, const void *from, size_t bytes) {
   finding *first = into;
   const finding *other = from;
-  if (other->rank < first->rank || (other->rank == first->rank && cell_precedes(other->cell, first->cell))) *first = *other;
+  if (other->rank < first->rank || (other->rank == first->rank && cell_precedes(other->cell, first->cell)))
+    *first = *other;
 }
 
 static bool record_step(instance *port, window *beside, recording kept[2], failure *why) {
@@ -88,16 +95,20 @@ bool lockstep_trace(instance *port, window *beside, mismatch *first, failure *wh
   beside->reference.clock.steps++;
   box region = box_intersection(window_valid(beside), port->cells);
   beside->reference.clock.steps--;
-  if (box_size(region) > MOST_CELLS) region = box_intersection(region, box_around(first->cell, dimensions, dimensions == 3 ? 16 : 120));
+  if (box_size(region) > MOST_CELLS)
+    region = box_intersection(region, box_around(first->cell, dimensions, dimensions == 3 ? 16 : 120));
 
   int64_t values = MOST_ARRAYS * box_size(region);
-  recording kept[2] = {{port, region, .values = host_allocate(2 * values * (int64_t)sizeof(double), why)}, {&beside->reference, region, .count = 0}};
+  recording kept[2] = {{port, region, .values = host_allocate(2 * values * (int64_t)sizeof(double), why)},
+                       {&beside->reference, region, .count = 0}};
   bool traced = team_agree(port->member, kept[0].values, why) && kept[0].values;
   if (traced) kept[1].values = kept[0].values + values;
   traced = traced && record_step(port, beside, kept, why);
   finding earliest = first_difference(&kept[0], &kept[1]);
   free(kept[0].values);
-  if (!traced || !team_merge(port->member, &earliest, sizeof earliest, merge_findings) || earliest.rank == MOST_ARRAYS) return traced;
+  if (!traced || !team_merge(port->member, &earliest, sizeof earliest, merge_findings) ||
+      earliest.rank == MOST_ARRAYS)
+    return traced;
 
   first->stage = earliest.name.stage + 1;
   first->expected = earliest.expected;

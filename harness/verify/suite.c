@@ -14,7 +14,8 @@ bool suite_next(const char **cursor, suite_entry *entry) {
   char cells[48], steps[48], digests[2][48];
   failure why;
   *entry = (suite_entry){.changes = NO_OVERRIDES};
-  if (sscanf(line, "%47s %47s %47s %47s %47s", entry->name, cells, steps, digests[0], digests[1]) != 5) return false;
+  if (sscanf(line, "%47s %47s %47s %47s %47s", entry->name, cells, steps, digests[0], digests[1]) != 5)
+    return false;
   *cursor = strchr(line, '\n') + 1;
   for (int i = 0; i < 2; i++) entry->golden[i] = strtoull(digests[i], NULL, 16);
   return text_to_extents(cells, entry->changes.cells, &entry->changes.cell_counts, &why) &&

@@ -5,7 +5,7 @@
 
 typedef struct {
   char name[48];
-  overrides changes;   /* the cells, and the steps unless it runs to its end */
+  overrides changes;  /* the cells, and the steps unless it runs to its end */
   uint64_t golden[2]; /* in fp64 and fp32, with the case's own scheme */
 } suite_entry;
 

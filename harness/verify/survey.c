@@ -23,7 +23,8 @@ void survey_add_digest(survey *found, const instance *source) {
     for (int field = 0; field < source->block.fields; field++) {
       const char *values = block_at(&source->block, field, run.done);
       uint64_t key = 8 * (uint64_t)box_index(whole, run.cell) + field;
-      found->digest += source->block.real_bytes == 8 ? digest_row(values, 8, key, run.length) : digest_row(values, 4, key, run.length);
+      found->digest += source->block.real_bytes == 8 ? digest_row(values, 8, key, run.length)
+                                                     : digest_row(values, 4, key, run.length);
     }
 }
 
@@ -39,7 +40,8 @@ static void add_cell(survey *found, const setup *job, const double u[MOST_FIELDS
     memcpy(found->weakest.cell, cell, sizeof found->weakest.cell);
   }
   found->fluid_cells++;
-  for (int field = 0; field < job->fields && physical; field++) exact_sum_add(&found->totals[field], u[field]);
+  for (int field = 0; field < job->fields && physical; field++)
+    exact_sum_add(&found->totals[field], u[field]);
 }
 
 void survey_add_totals(survey *found, const instance *source) {
@@ -66,8 +68,10 @@ void survey_add_errors(survey *found, const instance *source, const exact_soluti
       double u[MOST_FIELDS] = {0}, squared = 0;
       block_get(&source->block, run.done + i, u);
       gas_state w = gas_from_conserved(u, job->mesh.dimensions, job->flow.gamma);
-      gas_state truth = exact_solution_at(exact, (const int64_t[]){run.cell[0] + i, run.cell[1], run.cell[2]});
-      for (int axis = 0; axis < 3; axis++) squared += (w.velocity[axis] - truth.velocity[axis]) * (w.velocity[axis] - truth.velocity[axis]);
+      gas_state truth =
+          exact_solution_at(exact, (const int64_t[]){run.cell[0] + i, run.cell[1], run.cell[2]});
+      for (int axis = 0; axis < 3; axis++)
+        squared += (w.velocity[axis] - truth.velocity[axis]) * (w.velocity[axis] - truth.velocity[axis]);
       add_error(found, ERROR_DENSITY, fabs(w.density - truth.density));
       add_error(found, ERROR_VELOCITY, truth.density > 0 ? sqrt(squared) : 0); /* a vacuum has no velocity */
       add_error(found, ERROR_PRESSURE, fabs(w.pressure - truth.pressure));
@@ -83,9 +87,11 @@ void survey_merge(void *into, const void *from, size_t bytes) {
   const survey *other = from;
   sum->digest += other->digest;
   sum->fluid_cells += other->fluid_cells;
-  if (other->weakest.share < sum->weakest.share || (other->weakest.share == sum->weakest.share && cell_precedes(other->weakest.cell, sum->weakest.cell)))
+  if (other->weakest.share < sum->weakest.share ||
+      (other->weakest.share == sum->weakest.share && cell_precedes(other->weakest.cell, sum->weakest.cell)))
     sum->weakest = other->weakest;
-  for (int field = 0; field < MOST_FIELDS; field++) exact_sum_merge(&sum->totals[field], &other->totals[field]);
+  for (int field = 0; field < MOST_FIELDS; field++)
+    exact_sum_merge(&sum->totals[field], &other->totals[field]);
   for (int quantity = 0; quantity < ERROR_QUANTITIES; quantity++) {
     exact_sum_merge(&sum->error_sums[quantity], &other->error_sums[quantity]);
     exact_sum_merge(&sum->error_squares[quantity], &other->error_squares[quantity]);
@@ -96,5 +102,6 @@ void survey_merge(void *into, const void *from, size_t bytes) {
 error_norms survey_error(const survey *found, const setup *job, int quantity) {
   double cells = (double)grid_size(&job->mesh);
   return (error_norms){exact_sum_value(&found->error_sums[quantity]) / cells,
-                       sqrt(exact_sum_value(&found->error_squares[quantity]) / cells), found->error_maxima[quantity]};
+                       sqrt(exact_sum_value(&found->error_squares[quantity]) / cells),
+                       found->error_maxima[quantity]};
 }

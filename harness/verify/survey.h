@@ -1,4 +1,5 @@
-/* What the harness learns from one pass over a final state: digest, totals, errors, and whether it is physical. */
+/* What the harness learns from one pass over a final state: digest, totals, errors, and whether it is
+ * physical. */
 #pragma once
 
 #include "harness/run/instance.h"
@@ -15,7 +16,8 @@ typedef struct {
   uint64_t digest;
   int64_t fluid_cells;
   exact_sum totals[MOST_FIELDS];
-  /* The cell whose pressure is the smallest share of its energy; with no share above zero it is not physical. */
+  /* The cell whose pressure is the smallest share of its energy; with no share above zero it is not physical.
+   */
   struct {
     double share, density, pressure;
     int64_t cell[3];

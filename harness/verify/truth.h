@@ -1,5 +1,5 @@
-/* The reference against exact solutions, other people's results, and the laws that it must keep. Ports share its
- * physics, so their agreement with it says nothing of these. */
+/* The reference against exact solutions, other people's results, and the laws that it must keep. Ports share
+ * its physics, so their agreement with it says nothing of these. */
 #pragma once
 
 #include "harness/input/setup.h"

@@ -8,8 +8,10 @@
 
 static bool solve_in_lockstep(attempt *self, comparison *seen) {
   window beside;
-  bool ran = attempt_agree(self, window_open_part(&beside, &self->port, &self->plan->cut, self->plan->tolerant, self->why)) &&
-             lockstep_run(&self->port, &beside, self->rule, steps_in_a_leg(self->port.job), INT64_MAX, &self->bar, seen, &self->found->first, self->why);
+  bool ran = attempt_agree(self, window_open_part(&beside, &self->port, &self->plan->cut,
+                                                  self->plan->tolerant, self->why)) &&
+             lockstep_run(&self->port, &beside, self->rule, steps_in_a_leg(self->port.job), INT64_MAX,
+                          &self->bar, seen, &self->found->first, self->why);
   window_close(&beside);
   return ran;
 }
@@ -18,7 +20,9 @@ static bool solve_in_lockstep(attempt *self, comparison *seen) {
 static bool solve_with_frames(attempt *self, series *frames) {
   int64_t every = frames->request->every;
   while (!instance_is_done(&self->port))
-    if ((every > 0 && !series_write(frames, self->why)) || !attempt_solve(self, every > 0 ? self->port.clock.steps + every : INT64_MAX)) return false;
+    if ((every > 0 && !series_write(frames, self->why)) ||
+        !attempt_solve(self, every > 0 ? self->port.clock.steps + every : INT64_MAX))
+      return false;
   return true;
 }
 
@@ -27,13 +31,15 @@ static bool read_final_state(attempt *self, survey *state, comparison *seen) {
   exact_solution exact = exact_solution_of(port->job, instance_time(port));
   self->found->has_errors = exact.kind != EXACT_NONE && self->plan->settings.kind <= TRIAL_VERIFY;
   bool read = true;
-  for (int64_t first = 0; first < box_size(port->cells) && (read = instance_read(port, first, self->why)); first += port->held) {
+  for (int64_t first = 0; first < box_size(port->cells) && (read = instance_read(port, first, self->why));
+       first += port->held) {
     survey_add_digest(state, port);
     survey_add_totals(state, port);
     if (self->found->has_errors) survey_add_errors(state, port, &exact);
     if (check_uses_oracle(self->plan->method)) oracle_compare(self->plan->expected, port, &self->rule, seen);
   }
-  return attempt_agree(self, read) && attempt_agree(self, team_merge(self->member, state, sizeof *state, survey_merge));
+  return attempt_agree(self, read) &&
+         attempt_agree(self, team_merge(self->member, state, sizeof *state, survey_merge));
 }
 
 static void note_state(attempt *self, const survey *state) {
@@ -47,8 +53,10 @@ static void note_state(attempt *self, const survey *state) {
   found->volume = (double)state->fluid_cells * grid_cell_volume(&job->mesh);
   found->solve_seconds = self->port.clock.seconds;
   found->read_seconds = self->port.read_seconds;
-  for (int field = 0; field < job->fields; field++) found->totals[field] = exact_sum_value(&state->totals[field]) * grid_cell_volume(&job->mesh);
-  for (int quantity = 0; quantity < ERROR_QUANTITIES; quantity++) found->errors[quantity] = survey_error(state, job, quantity);
+  for (int field = 0; field < job->fields; field++)
+    found->totals[field] = exact_sum_value(&state->totals[field]) * grid_cell_volume(&job->mesh);
+  for (int quantity = 0; quantity < ERROR_QUANTITIES; quantity++)
+    found->errors[quantity] = survey_error(state, job, quantity);
 }
 
 static bool finish_comparison(attempt *self, comparison *seen) {
@@ -56,27 +64,38 @@ static bool finish_comparison(attempt *self, comparison *seen) {
   if (plan->method == CHECK_LOCKSTEP || plan->method == CHECK_NONE) return true;
   if (plan->method == CHECK_CONES) {
     uint64_t unforeseen = (uint64_t)(host_seconds() * 1e9);
-    if (!attempt_agree(self, cones_check(&self->port, &self->rule, unforeseen, seen, self->why))) return false;
+    if (!attempt_agree(self, cones_check(&self->port, &self->rule, unforeseen, seen, self->why)))
+      return false;
   }
-  double same_steps = plan->method == CHECK_CONES || oracle_has_same_steps(plan->expected, &self->port, self->rule.tolerance);
-  if (!attempt_agree(self, team_merge(self->member, seen, sizeof *seen, comparison_merge) && team_minimum(self->member, &same_steps))) return false;
+  double same_steps =
+      plan->method == CHECK_CONES || oracle_has_same_steps(plan->expected, &self->port, self->rule.tolerance);
+  if (!attempt_agree(self, team_merge(self->member, seen, sizeof *seen, comparison_merge) &&
+                               team_minimum(self->member, &same_steps)))
+    return false;
   if (!same_steps || !comparison_passes(seen)) self->found->first = mismatch_from(seen, &self->port);
   return true;
 }
 
 static bool report_mismatch(attempt *self) {
   const mismatch *first = &self->found->first;
-  if (!attempt_locate(self)) return FAIL_WITHIN(self->why, "it differs from the reference, and tracing that failed");
-  failure_set(self->why, FAILURE_CHECK, "%s differs from the reference %s step %" PRId64, first->field, first->at_first_step ? "in" : "by", first->step);
-  if (first->has_cell) TEXT_APPEND(self->why->message, " at cell %s", text_of_cell(first->cell, self->port.job->mesh.dimensions).text);
+  if (!attempt_locate(self))
+    return FAIL_WITHIN(self->why, "it differs from the reference, and tracing that failed");
+  failure_set(self->why, FAILURE_CHECK, "%s differs from the reference %s step %" PRId64, first->field,
+              first->at_first_step ? "in" : "by", first->step);
+  if (first->has_cell)
+    TEXT_APPEND(self->why->message, " at cell %s",
+                text_of_cell(first->cell, self->port.job->mesh.dimensions).text);
   return false;
 }
 
 static bool report_breakdown(attempt *self, const survey *state) {
   const flow_case *flow = &self->port.job->flow;
-  failure_set(self->why, FAILURE_CHECK, "the solution left the physical range in step %" PRId64 " at cell %s: density %g, pressure %g",
-              self->port.clock.steps, text_of_cell(state->weakest.cell, flow->dimensions).text, state->weakest.density, state->weakest.pressure);
-  if (flow->cfl > safe_cfl(flow->integrator)) TEXT_APPEND(self->why->message, "; the safe cfl is %g", safe_cfl(flow->integrator));
+  failure_set(self->why, FAILURE_CHECK,
+              "the solution left the physical range in step %" PRId64 " at cell %s: density %g, pressure %g",
+              self->port.clock.steps, text_of_cell(state->weakest.cell, flow->dimensions).text,
+              state->weakest.density, state->weakest.pressure);
+  if (flow->cfl > safe_cfl(flow->integrator))
+    TEXT_APPEND(self->why->message, "; the safe cfl is %g", safe_cfl(flow->integrator));
   return false;
 }
 
@@ -85,9 +104,11 @@ static bool solve_and_judge(attempt *self, series *frames) {
   result *found = self->found;
   survey state = survey_start();
   comparison seen = {0};
-  if (!(plan->method == CHECK_LOCKSTEP ? solve_in_lockstep(self, &seen) : solve_with_frames(self, frames))) return false;
+  if (!(plan->method == CHECK_LOCKSTEP ? solve_in_lockstep(self, &seen) : solve_with_frames(self, frames)))
+    return false;
   if (plan->tolerant)
-    found->tolerance = self->rule.tolerance = tolerance_after(&plan->job, least_index(self->port.clock.steps, steps_in_a_leg(&plan->job)));
+    found->tolerance = self->rule.tolerance =
+        tolerance_after(&plan->job, least_index(self->port.clock.steps, steps_in_a_leg(&plan->job)));
   if (!read_final_state(self, &state, &seen) || !finish_comparison(self, &seen)) return false;
   note_state(self, &state);
   found->coverage = (double)seen.compared / (double)grid_size(&plan->job.mesh);
@@ -103,6 +124,9 @@ bool attempt_check(attempt *self) {
   failure closing;
   bool passed = solve_and_judge(self, &frames), closed = series_close(&frames, &closing);
   if (passed && !closed) *self->why = closing;
-  if (passed && closed) self->found->verdict = plan->method == CHECK_NONE ? VERDICT_UNCHECKED : plan->tolerant ? VERDICT_TOLERANCE : VERDICT_BITWISE;
+  if (passed && closed)
+    self->found->verdict = plan->method == CHECK_NONE ? VERDICT_UNCHECKED
+                           : plan->tolerant           ? VERDICT_TOLERANCE
+                                                      : VERDICT_BITWISE;
   return passed && closed;
 }

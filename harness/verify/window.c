@@ -5,7 +5,9 @@
 
 #include <stdlib.h>
 
-static int64_t reach_after(const setup *job, int64_t steps) { return EULER_GHOST_DEPTH * steps * job->flow.integrator; }
+static int64_t reach_after(const setup *job, int64_t steps) {
+  return EULER_GHOST_DEPTH * steps * job->flow.integrator;
+}
 
 box window_cone(const setup *job, box target, int64_t steps) {
   bool has_patch = false; /* which cannot be placed from a position beyond the grid */
@@ -13,7 +15,8 @@ box window_cone(const setup *job, box target, int64_t steps) {
   for (int axis = 0; axis < job->mesh.dimensions; axis++) {
     int64_t cells = job->mesh.cells[axis], margin = reach_after(job, least_index(steps, cells));
     target = box_widened(target, axis, margin, margin);
-    bool periodic = setup_is_periodic(job, axis), whole = periodic && (has_patch || box_extent(target, axis) >= cells);
+    bool periodic = setup_is_periodic(job, axis),
+         whole = periodic && (has_patch || box_extent(target, axis) >= cells);
     if (whole || (!periodic && target.lower[axis] < 0)) target.lower[axis] = 0;
     if (whole || (!periodic && target.upper[axis] > cells)) target.upper[axis] = cells;
   }
@@ -26,8 +29,10 @@ static bool start_reference(window *self, failure *why) {
   if (self->replays && reference->problem.parts == 1) reference->problem.parts = 2;
   int64_t bytes = euler_reference_bytes(&reference->problem);
   if (bytes > host_available_memory())
-    return FAIL(why, FAILURE_INPUT, "too large for the memory: the reference needs %s", text_of_bytes((double)bytes).text);
-  return instance_open(reference, euler_reference(&reference->problem), why) && instance_reset(reference, why);
+    return FAIL(why, FAILURE_INPUT, "too large for the memory: the reference needs %s",
+                text_of_bytes((double)bytes).text);
+  return instance_open(reference, euler_reference(&reference->problem), why) &&
+         instance_reset(reference, why);
 }
 
 bool window_open(window *self, const setup *job, box cells, bool replays, failure *why) {
@@ -35,8 +40,10 @@ bool window_open(window *self, const setup *job, box cells, bool replays, failur
   for (int side = 0; side < 6; side++) {
     int axis = side / 2;
     bool at_the_side = side % 2 ? cells.upper[axis] == job->mesh.cells[axis] : cells.lower[axis] == 0;
-    self->cut[side] = setup_is_periodic(job, axis) ? box_extent(cells, axis) < job->mesh.cells[axis] : !at_the_side;
-    if (self->cut[side]) self->reference.euler.boundary[side] = (eulermark_boundary){.kind = EULERMARK_EXCHANGE};
+    self->cut[side] =
+        setup_is_periodic(job, axis) ? box_extent(cells, axis) < job->mesh.cells[axis] : !at_the_side;
+    if (self->cut[side])
+      self->reference.euler.boundary[side] = (eulermark_boundary){.kind = EULERMARK_EXCHANGE};
   }
   self->replays = replays || window_is_cone(self);
   return start_reference(self, why);
@@ -45,7 +52,8 @@ bool window_open(window *self, const setup *job, box cells, bool replays, failur
 bool window_open_part(window *self, const instance *port, const partition *cut, bool replays, failure *why) {
   memset(self->cut, 0, sizeof self->cut);
   self->replays = replays;
-  return instance_describe_part(&self->reference, port->job, cut, port->member->part, port->member, why) && start_reference(self, why);
+  return instance_describe_part(&self->reference, port->job, cut, port->member->part, port->member, why) &&
+         start_reference(self, why);
 }
 
 void window_close(window *self) { instance_close(&self->reference); }
@@ -56,7 +64,8 @@ box window_valid(const window *self) {
   const instance *reference = &self->reference;
   box valid = reference->cells;
   int64_t reach = reach_after(reference->job, reference->clock.steps);
-  for (int axis = 0; axis < 3; axis++) valid = box_widened(valid, axis, -reach * self->cut[2L * axis], -reach * self->cut[2L * axis + 1]);
+  for (int axis = 0; axis < 3; axis++)
+    valid = box_widened(valid, axis, -reach * self->cut[2L * axis], -reach * self->cut[2L * axis + 1]);
   return box_intersection(valid, box_of_extents(reference->job->mesh.cells));
 }
 
@@ -64,12 +73,15 @@ bool window_follow(window *self, const instance *port, double tolerance, wrong_s
   instance *reference = &self->reference;
   *wrong = (wrong_step){0};
   /* If the port has stalled, the reference tries one step more, which it too must refuse. */
-  int64_t behind = port->clock.steps - reference->clock.steps, tries = behind + (port->clock.stalled && !window_is_cone(self));
+  int64_t behind = port->clock.steps - reference->clock.steps,
+          tries = behind + (port->clock.stalled && !window_is_cone(self));
   for (int64_t i = 0, first = reference->clock.steps; i < tries; i++) {
     double found = i < behind ? port->time_steps[i] : 0;
     reference->forced_step = self->replays ? found : 0;
     if (!instance_advance(reference, 1, why)) return false;
-    double expected = reference->forced_step > 0 ? reference->proposed_step : reference->clock.steps > first + i ? reference->time_steps[0] : 0;
+    double expected = reference->forced_step > 0           ? reference->proposed_step
+                      : reference->clock.steps > first + i ? reference->time_steps[0]
+                                                           : 0;
     if (self->replays && port->clock.finished && i + 1 == behind) expected = fmin(expected, found);
     if (!window_is_cone(self) && !wrong->step && !(fabs(found - expected) <= tolerance * expected))
       *wrong = (wrong_step){first + i + 1, expected, found};
@@ -79,7 +91,9 @@ bool window_follow(window *self, const instance *port, double tolerance, wrong_s
 
 bool window_adopt(window *self, instance *port, failure *why) {
   for (int64_t first = 0; first < box_size(port->cells); first += port->held)
-    if (!instance_read(port, first, why) || !instance_write(&self->reference, first, port->held, &port->block, 0, why)) return false;
+    if (!instance_read(port, first, why) ||
+        !instance_write(&self->reference, first, port->held, &port->block, 0, why))
+      return false;
   return true;
 }
 
@@ -87,18 +101,22 @@ static bool is_steep(const setup *job, const cell_block *state, int64_t below, i
   double u[2][MOST_FIELDS] = {{0}};
   block_get(state, below, u[0]);
   block_get(state, above, u[1]);
-  gas_state a = gas_from_conserved(u[0], job->mesh.dimensions, job->flow.gamma), b = gas_from_conserved(u[1], job->mesh.dimensions, job->flow.gamma);
+  gas_state a = gas_from_conserved(u[0], job->mesh.dimensions, job->flow.gamma),
+            b = gas_from_conserved(u[1], job->mesh.dimensions, job->flow.gamma);
   return a.density > 0 && b.density > 0 &&
-         (fmax(a.density, b.density) > 3 * fmin(a.density, b.density) || fmax(a.pressure, b.pressure) > 3 * fmin(a.pressure, b.pressure));
+         (fmax(a.density, b.density) > 3 * fmin(a.density, b.density) ||
+          fmax(a.pressure, b.pressure) > 3 * fmin(a.pressure, b.pressure));
 }
 
 bool window_count_steep_cells(window *self, uint64_t *count, failure *why) {
   instance *reference = &self->reference;
   cell_block state = block_for(reference->job, box_size(reference->cells));
-  bool read = (state.data = host_allocate(block_bytes(&state), why)) && instance_copy_state(reference, &state, why);
-  for (int64_t axis = 0, stride = 1; read && axis < reference->job->mesh.dimensions; stride *= box_extent(reference->cells, (int)axis++)) {
+  bool read =
+      (state.data = host_allocate(block_bytes(&state), why)) && instance_copy_state(reference, &state, why);
+  for (int64_t axis = 0, stride = 1; read && axis < reference->job->mesh.dimensions;
+       stride *= box_extent(reference->cells, (int)axis++)) {
     box inner = box_widened(reference->cells, (int)axis, -1, -1);
-    EACH_CELL(i, j, k, inner) {
+    EACH_CELL (i, j, k, inner) {
       int64_t cell = box_index(reference->cells, (const int64_t[]){i, j, k});
       *count += is_steep(reference->job, &state, cell - stride, cell + stride);
     }

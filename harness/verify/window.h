@@ -1,4 +1,5 @@
-/* The reference, run beside a port: on the whole grid, on the port's own part, or on a cone around a few cells. */
+/* The reference, run beside a port: on the whole grid, on the port's own part, or on a cone around a few
+ * cells. */
 #pragma once
 
 #include "harness/verify/comparison.h"
@@ -27,7 +28,8 @@ typedef struct {
   double expected, found;
 } wrong_step;
 
-/* Catches up with the port's latest advance. A cone cannot judge the time steps, which depend on every cell. */
+/* Catches up with the port's latest advance. A cone cannot judge the time steps, which depend on every cell.
+ */
 bool window_follow(window *self, const instance *port, double tolerance, wrong_step *wrong, failure *why);
 
 /* Restarts the reference from the port's state. Both hold the same cells. */

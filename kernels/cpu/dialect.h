@@ -46,7 +46,9 @@ INLINE real_bits higher_bits(real_bits highest, real value) {
 
 INLINE void raise_to(real *slot, real_bits bits) {
   real_bits *target = (real_bits *)slot, seen = __atomic_load_n(target, __ATOMIC_RELAXED);
-  while (seen < bits && !__atomic_compare_exchange_n(target, &seen, bits, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) continue;
+  while (seen < bits &&
+         !__atomic_compare_exchange_n(target, &seen, bits, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    continue;
 }
 
 #define TAKE_ARGUMENTS(task, Parameters, Buffers)                                                            \
@@ -59,7 +61,8 @@ INLINE void raise_to(real *slot, real_bits bits) {
 #define MAP_KERNEL(name, Parameters, Buffers)                                                                \
   static void name##_task(const native_task *task) {                                                         \
     TAKE_ARGUMENTS(task, Parameters, Buffers);                                                               \
-    EACH_ROW(j, k, cells) EACH_LANE(i, cells.lower[0], cells.upper[0]) name##_at(i, j, k, p, b);             \
+    EACH_ROW (j, k, cells)                                                                                   \
+      EACH_LANE (i, cells.lower[0], cells.upper[0]) name##_at(i, j, k, p, b);                                \
   }
 
 /* Also raises the buffer `maximum` to the largest value returned, which may not be negative or NaN. */
@@ -67,12 +70,14 @@ INLINE void raise_to(real *slot, real_bits bits) {
   static void name##_task(const native_task *task) {                                                         \
     TAKE_ARGUMENTS(task, Parameters, Buffers);                                                               \
     real_bits highest = 0;                                                                                   \
-    EACH_ROW(j, k, cells)                                                                                    \
-    EACH_LANE(i, cells.lower[0], cells.upper[0]) highest = higher_bits(highest, name##_at(i, j, k, p, b));   \
+    EACH_ROW (j, k, cells)                                                                                   \
+      EACH_LANE (i, cells.lower[0], cells.upper[0])                                                          \
+        highest = higher_bits(highest, name##_at(i, j, k, p, b));                                            \
     raise_to(b.maximum, highest);                                                                            \
   }
 
-#define NATIVE_MAP(name) {#name, name##_task, 0}
+#define NATIVE_MAP(name)                                                                                     \
+  { #name, name##_task, 0 }
 
 #define JOIN_FLAVOUR_EXPANDED(name, flavour) name##_##flavour
 #define JOIN_FLAVOUR(name, flavour) JOIN_FLAVOUR_EXPANDED(name, flavour)

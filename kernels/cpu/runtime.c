@@ -16,7 +16,8 @@ struct device {
 static int isa_level_for(const device_options *options) {
   int level = ISA_BASE;
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) level = ISA_V3;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+    level = ISA_V3;
   if (level == ISA_V3 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
     level = ISA_V4;
@@ -33,7 +34,8 @@ static bool list(const device_options *options, device_info infos[MOST_DEVICES],
                          .units = cpu_thread_count(options),
                          .memory = memory,
                          .largest_buffer = memory,
-                         .cache_bytes = most_index(sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE))};
+                         .cache_bytes =
+                             most_index(sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE))};
   TEXT_FORMAT(infos->name, "%s", host_processor_name().text);
   TEXT_FORMAT(infos->architecture, "%s", isa_names[isa_level_for(options)]);
   return true;
@@ -57,15 +59,16 @@ static bool allocate(device *self, memory_kind kind, int64_t bytes, void **handl
 
 static void release(device *self, memory_kind kind, void *handle) { free(handle); }
 
-static bool copy(device *self, queue_name queue, copy_direction direction, device_buffer to, device_buffer from,
-                 int64_t bytes, failure *why) {
+static bool copy(device *self, queue_name queue, copy_direction direction, device_buffer to,
+                 device_buffer from, int64_t bytes, failure *why) {
   memcpy((char *)to.handle + to.offset, (char *)from.handle + from.offset, (size_t)bytes);
   return true;
 }
 
 static bool build(device *self, const kernel_source *source, failure *why) {
   self->kernels = source->native[self->isa];
-  if (!self->kernels) return FAIL(why, FAILURE_UNAVAILABLE, "this build has no kernels for this ISA level and math");
+  if (!self->kernels)
+    return FAIL(why, FAILURE_UNAVAILABLE, "this build has no kernels for this ISA level and math");
   for (const native_kernel *kernel = self->kernels; kernel->name; kernel++)
     self->scratch_bytes = most_index(self->scratch_bytes, divide_up(kernel->scratch_bytes, 4096) * 4096);
   self->scratch = host_allocate(self->scratch_bytes * self->threads, why);
@@ -91,7 +94,8 @@ void cpu_run_task(const cpu_job *job, int64_t task, int thread) {
 }
 
 static bool launch_kernel(device *self, void *kernel, const kernel_launch *launch, failure *why) {
-  cpu_job job = {.kernel = kernel, .launch = launch, .scratch = self->scratch, .scratch_bytes = self->scratch_bytes};
+  cpu_job job = {
+      .kernel = kernel, .launch = launch, .scratch = self->scratch, .scratch_bytes = self->scratch_bytes};
   for (int i = 0; i < launch->buffer_count; i++) job.buffers[i] = buffer_address(launch->buffers[i]);
   cpu_run_job(&job, self->threads);
   return true;

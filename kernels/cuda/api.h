@@ -87,7 +87,8 @@ static CUresult gpu_create_event(CUevent *event, bool timed) {
 static CUresult gpu_allocate(memory_kind kind, size_t bytes, void **address) {
   if (kind == MEMORY_PINNED) return cuMemHostAlloc(address, bytes, CU_MEMHOSTALLOC_PORTABLE);
   CUdeviceptr pointer = 0;
-  CUresult code = kind == MEMORY_MANAGED ? cuMemAllocManaged(&pointer, bytes, CU_MEM_ATTACH_GLOBAL) : cuMemAlloc(&pointer, bytes);
+  CUresult code = kind == MEMORY_MANAGED ? cuMemAllocManaged(&pointer, bytes, CU_MEM_ATTACH_GLOBAL)
+                                         : cuMemAlloc(&pointer, bytes);
   memcpy(address, &pointer, sizeof *address);
   return code;
 }
@@ -104,14 +105,18 @@ static CUresult gpu_copy(void *to, const void *from, size_t bytes, CUstream stre
 static void gpu_reach_peer(int index, const void *address, uint64_t *tried) {
   CUcontext owner;
   int peer;
-  if (cuPointerGetAttribute(&peer, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, (CUdeviceptr)address) || peer == index || *tried >> peer & 1) return;
+  if (cuPointerGetAttribute(&peer, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, (CUdeviceptr)address) ||
+      peer == index || *tried >> peer & 1)
+    return;
   *tried |= 1UL << peer;
-  if (!cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_CONTEXT, (CUdeviceptr)address)) cuCtxEnablePeerAccess(owner, 0);
+  if (!cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_CONTEXT, (CUdeviceptr)address))
+    cuCtxEnablePeerAccess(owner, 0);
 }
 
 static CUresult gpu_prefetch(const void *address, size_t bytes, int index, CUstream stream) {
 #if CUDA_VERSION >= 13000
-  return cuMemPrefetchAsync((CUdeviceptr)address, bytes, (CUmemLocation){CU_MEM_LOCATION_TYPE_DEVICE, index}, 0, stream);
+  return cuMemPrefetchAsync((CUdeviceptr)address, bytes, (CUmemLocation){CU_MEM_LOCATION_TYPE_DEVICE, index},
+                            0, stream);
 #else
   return cuMemPrefetchAsync((CUdeviceptr)address, bytes, index, stream);
 #endif

@@ -12,7 +12,8 @@ typedef struct {
   void (*prepare)(bool managed);
   bool (*start_activity)(failure *why);
   /* Replaces the spans only if it has a record for every call on the streams. */
-  bool (*stop_activity)(const CUstream streams[QUEUES], time_span *spans, int count, timing_notes *notes, failure *why);
+  bool (*stop_activity)(const CUstream streams[QUEUES], time_span *spans, int count, timing_notes *notes,
+                        failure *why);
   bool (*start_counting)(int device_index, int launches, counter_session **opened, failure *why);
   bool (*stop_counting)(counter_session *opened, kernel_counters *counters, int launches, failure *why);
 } cupti_plugin;

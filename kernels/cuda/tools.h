@@ -29,11 +29,16 @@ static void tools_mark_phase(vendor_tools *tools, const char *name) {
   tools->in_phase = name;
 }
 
-static void tools_start_timing(vendor_tools *tools) { tools->has_activity = tools->cupti && tools->cupti->start_activity(&tools->absent); }
+static void tools_start_timing(vendor_tools *tools) {
+  tools->has_activity = tools->cupti && tools->cupti->start_activity(&tools->absent);
+}
 
-static void tools_stop_timing(vendor_tools *tools, const CUstream streams[QUEUES], time_span *spans, int count, timing_notes *notes) {
-  if (tools->has_activity && tools->cupti->stop_activity(streams, spans, count, notes, &tools->absent)) TEXT_FORMAT(notes->source, "CUPTI activity records");
-  else TEXT_FORMAT(notes->source, "CUDA events, since %s", tools->absent.message);
+static void tools_stop_timing(vendor_tools *tools, const CUstream streams[QUEUES], time_span *spans,
+                              int count, timing_notes *notes) {
+  if (tools->has_activity && tools->cupti->stop_activity(streams, spans, count, notes, &tools->absent))
+    TEXT_FORMAT(notes->source, "CUPTI activity records");
+  else
+    TEXT_FORMAT(notes->source, "CUDA events, since %s", tools->absent.message);
 }
 
 static bool tools_start_counting(vendor_tools *tools, int index, int launches, failure *why) {

@@ -26,7 +26,8 @@ static RTC(Result) compile_for(RTC(Program) program, const char *architecture, b
   const char *options[] = {target, "-O3", fast_math ? "-ffp-contract=fast" : "-ffp-contract=off",
                            fast_math ? "-freciprocal-math" : "-fno-gpu-flush-denormals-to-zero"};
 #else
-  const char *options[] = {target, "--ptxas-options=-v", "--disable-warnings", fast_math ? "--use_fast_math" : "--fmad=false"};
+  const char *options[] = {target, "--ptxas-options=-v", "--disable-warnings",
+                           fast_math ? "--use_fast_math" : "--fmad=false"};
 #endif
   return RTC(CompileProgram)(program, COUNT_OF(options), options);
 }
@@ -42,10 +43,12 @@ static RTC(Result) take_results(RTC(Program) program, RTC(Result) outcome, compi
   return compiled->image ? GET_IMAGE(program, compiled->image) : outcome;
 }
 
-bool gpu_compile(const kernel_source *source, const char *architecture, compiled_program *compiled, failure *why) {
+bool gpu_compile(const kernel_source *source, const char *architecture, compiled_program *compiled,
+                 failure *why) {
   *compiled = (compiled_program){0};
   char *text;
-  if (asprintf(&text, "%s%s%s", source->definitions, gpu_dialect_text, source->text) < 0) return FAIL(why, FAILURE_INPUT, "out of memory");
+  if (asprintf(&text, "%s%s%s", source->definitions, gpu_dialect_text, source->text) < 0)
+    return FAIL(why, FAILURE_INPUT, "out of memory");
   RTC(Program) program;
   RTC(Result) outcome = RTC(CreateProgram)(&program, text, "kernels.cu", 0, NULL, NULL);
   if (outcome == 0) {
@@ -54,7 +57,8 @@ bool gpu_compile(const kernel_source *source, const char *architecture, compiled
   }
   free(text);
   if (outcome == 0 && compiled->image && compiled->log) return true;
-  failure_set(why, FAILURE_CHECK, "the kernels did not compile for %s: %s: %s", architecture, RTC(GetErrorString)(outcome), compiled->log ? compiled->log : "");
+  failure_set(why, FAILURE_CHECK, "the kernels did not compile for %s: %s: %s", architecture,
+              RTC(GetErrorString)(outcome), compiled->log ? compiled->log : "");
   free(compiled->image);
   free(compiled->log);
   return false;

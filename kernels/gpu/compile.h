@@ -9,4 +9,5 @@ typedef struct {
   size_t image_bytes;
 } compiled_program;
 
-bool gpu_compile(const kernel_source *source, const char *architecture, compiled_program *compiled, failure *why);
+bool gpu_compile(const kernel_source *source, const char *architecture, compiled_program *compiled,
+                 failure *why);

@@ -2,7 +2,8 @@
 #if REAL_BYTES == 8
 typedef double real;
 #define REAL_OF_BITS(bits) __longlong_as_double(bits)
-#define RAISE_TO(slot, value) atomicMax((unsigned long long *)(slot), (unsigned long long)__double_as_longlong(value))
+#define RAISE_TO(slot, value)                                                                                \
+  atomicMax((unsigned long long *)(slot), (unsigned long long)__double_as_longlong(value))
 #else
 typedef float real;
 #define REAL_OF_BITS(bits) __int_as_float(bits)
@@ -47,7 +48,7 @@ INLINE double quick_root(double x) {
   double root = x * seed, error = fma(-root, seed, 1.0);
   return fma(root * error, fma(0.375, error, 0.5), root);
 }
-#define DIVIDE(a, b) ((a) * quick_reciprocal(b))
+#define DIVIDE(a, b) ((a)*quick_reciprocal(b))
 #define SQRT quick_root
 #else
 #define DIVIDE(a, b) ((a) / (b))

@@ -22,7 +22,8 @@ INLINE void raise_to_group_maximum(GLOBAL real *maximum, real value, LOCAL_POINT
   slots[item] = value;
   BARRIER();
   if (item < scanners) {
-    for (int other = item + scanners; other < items; other += scanners) value = slots[other] > value ? slots[other] : value;
+    for (int other = item + scanners; other < items; other += scanners)
+      value = slots[other] > value ? slots[other] : value;
     slots[item] = value;
   }
   BARRIER();

@@ -19,20 +19,22 @@ struct device {
   gpu_module module;
   int64_t managed_room;
   uint64_t peers_tried; /* a bit for each device */
-  gpu_event *events; /* a pair for each timed call; null unless calls are being timed */
+  gpu_event *events;    /* a pair for each timed call; null unless calls are being timed */
   int event_count;
   vendor_tools tools;
 };
 
 static bool succeeded(gpu_result code, const char *call, failure *why) {
   if (code == 0) return true;
-  if (code == GPU_OUT_OF_MEMORY) return FAIL(why, FAILURE_INPUT, "too large for the memory that is free on the device");
+  if (code == GPU_OUT_OF_MEMORY)
+    return FAIL(why, FAILURE_INPUT, "too large for the memory that is free on the device");
   return FAIL(why, FAILURE_CHECK, "%s: %s", call, gpu_error_text(code));
 }
 #define CALL(function, ...) succeeded(function(__VA_ARGS__), #function, why)
 
 static bool describe(int index, device_info *info, failure *why) {
-  *info = (device_info){.is_gpu = true, .has_groups = true, .has_addresses = true, .has_fp64 = true, .has_exact_fp32 = true};
+  *info = (device_info){
+      .is_gpu = true, .has_groups = true, .has_addresses = true, .has_fp64 = true, .has_exact_fp32 = true};
   unsigned char uuid[16] = {0};
   if (!CALL(gpu_describe, index, info, uuid)) return false;
   info->largest_buffer = info->memory;
@@ -42,7 +44,9 @@ static bool describe(int index, device_info *info, failure *why) {
 
 static bool list(const device_options *options, device_info infos[MOST_DEVICES], int *count, failure *why) {
   gpu_result code = gpu_count_devices(count);
-  if (code != 0 || *count == 0) return FAIL(why, FAILURE_UNAVAILABLE, "no device: %s", code ? gpu_error_text(code) : "the driver lists none");
+  if (code != 0 || *count == 0)
+    return FAIL(why, FAILURE_UNAVAILABLE, "no device: %s",
+                code ? gpu_error_text(code) : "the driver lists none");
   if (*count > MOST_DEVICES) *count = MOST_DEVICES;
   for (int i = 0; i < *count; i++)
     if (!describe(i, &infos[i], why)) return false;
@@ -61,7 +65,8 @@ static bool open_device(int index, const device_options *options, device **opene
   if (!self->entered || !CALL(gpu_memory_left, &free_bytes, &total_bytes)) return false;
   self->managed_room = (int64_t)free_bytes;
   return CALL(gpu_create_stream, &self->streams[QUEUE_COMPUTE]) &&
-         CALL(gpu_create_stream, &self->streams[QUEUE_TRANSFER]) && CALL(gpu_create_event, &self->marker, false);
+         CALL(gpu_create_stream, &self->streams[QUEUE_TRANSFER]) &&
+         CALL(gpu_create_event, &self->marker, false);
 }
 
 static void drop_events(device *self) {
@@ -72,7 +77,8 @@ static void drop_events(device *self) {
 
 static bool stamp(device *self, queue_name queue, failure *why) {
   if (!self->events || self->event_count == 2 * MOST_TIMED_CALLS) return true;
-  return CALL(gpu_create_event, &self->events[self->event_count], true) && CALL(gpu_record_event, self->events[self->event_count++], self->streams[queue]);
+  return CALL(gpu_create_event, &self->events[self->event_count], true) &&
+         CALL(gpu_record_event, self->events[self->event_count++], self->streams[queue]);
 }
 
 static void close_device(device *self) {
@@ -88,17 +94,21 @@ static void close_device(device *self) {
 
 static bool allocate(device *self, memory_kind kind, int64_t bytes, void **handle, failure *why) {
   /* More managed memory than the card holds would be granted, and can hang it. */
-  if (kind == MEMORY_MANAGED && (self->managed_room -= bytes) < 0) return succeeded(GPU_OUT_OF_MEMORY, "", why);
+  if (kind == MEMORY_MANAGED && (self->managed_room -= bytes) < 0)
+    return succeeded(GPU_OUT_OF_MEMORY, "", why);
   return CALL(gpu_allocate, kind, (size_t)bytes, handle);
 }
 
 static void release(device *self, memory_kind kind, void *handle) { gpu_release(kind, handle); }
 
 /* Addresses are unified, so the driver knows the direction, and the route between two devices. */
-static bool copy(device *self, queue_name queue, copy_direction direction, device_buffer to, device_buffer from,
-                 int64_t bytes, failure *why) {
-  if (direction == COPY_BETWEEN_DEVICES) gpu_reach_peer(self->index, buffer_address(from), &self->peers_tried);
-  return stamp(self, queue, why) && CALL(gpu_copy, buffer_address(to), buffer_address(from), (size_t)bytes, self->streams[queue]) && stamp(self, queue, why);
+static bool copy(device *self, queue_name queue, copy_direction direction, device_buffer to,
+                 device_buffer from, int64_t bytes, failure *why) {
+  if (direction == COPY_BETWEEN_DEVICES)
+    gpu_reach_peer(self->index, buffer_address(from), &self->peers_tried);
+  return stamp(self, queue, why) &&
+         CALL(gpu_copy, buffer_address(to), buffer_address(from), (size_t)bytes, self->streams[queue]) &&
+         stamp(self, queue, why);
 }
 
 static bool build(device *self, const kernel_source *source, failure *why) {
@@ -121,15 +131,20 @@ static bool launch_kernel(device *self, void *kernel, const kernel_launch *launc
   void *addresses[MOST_BUFFERS] = {0};
   for (int i = 0; i < launch->buffer_count; i++) addresses[i] = buffer_address(launch->buffers[i]);
   void *arguments[] = {(void *)&launch->tiles, (void *)launch->parameters, addresses};
-  return stamp(self, QUEUE_COMPUTE, why) && CALL(gpu_launch, kernel, (unsigned)tile_count(launch->tiles), 1, 1, launch->group_size, 1, 1, 0,
-              self->streams[QUEUE_COMPUTE], arguments, NULL) && stamp(self, QUEUE_COMPUTE, why);
+  return stamp(self, QUEUE_COMPUTE, why) &&
+         CALL(gpu_launch, kernel, (unsigned)tile_count(launch->tiles), 1, 1, launch->group_size, 1, 1, 0,
+              self->streams[QUEUE_COMPUTE], arguments, NULL) &&
+         stamp(self, QUEUE_COMPUTE, why);
 }
 
 static bool join(device *self, queue_name queue, failure *why) {
-  return CALL(gpu_record_event, self->marker, self->streams[!queue]) && CALL(gpu_wait_for_event, self->streams[queue], self->marker, 0);
+  return CALL(gpu_record_event, self->marker, self->streams[!queue]) &&
+         CALL(gpu_wait_for_event, self->streams[queue], self->marker, 0);
 }
 
-static bool finish(device *self, queue_name queue, failure *why) { return CALL(gpu_finish_stream, self->streams[queue]); }
+static bool finish(device *self, queue_name queue, failure *why) {
+  return CALL(gpu_finish_stream, self->streams[queue]);
+}
 
 static bool start_timing(device *self, failure *why) {
   self->events = host_allocate(2L * MOST_TIMED_CALLS * (int64_t)sizeof(gpu_event), why);
@@ -137,7 +152,8 @@ static bool start_timing(device *self, failure *why) {
   return self->events;
 }
 
-/* Events bracket each call, launch gap and all. Where a vendor's tool has the true times, they replace these. */
+/* Events bracket each call, launch gap and all. Where a vendor's tool has the true times, they replace these.
+ */
 static bool stop_timing(device *self, time_span *spans, int count, timing_notes *notes, failure *why) {
   bool read = true;
   for (int i = 0; i < count && read; i++) {
@@ -151,14 +167,17 @@ static bool stop_timing(device *self, time_span *spans, int count, timing_notes 
   return read;
 }
 
-static bool start_counting(device *self, int count, failure *why) { return tools_start_counting(&self->tools, self->index, count, why); }
+static bool start_counting(device *self, int count, failure *why) {
+  return tools_start_counting(&self->tools, self->index, count, why);
+}
 
 static bool stop_counting(device *self, kernel_counters *counters, int count, failure *why) {
   return tools_stop_counting(&self->tools, counters, count, why);
 }
 
 static bool prefetch(device *self, device_buffer managed, int64_t bytes, failure *why) {
-  return CALL(gpu_prefetch, buffer_address(managed), (size_t)bytes, self->index, self->streams[QUEUE_COMPUTE]);
+  return CALL(gpu_prefetch, buffer_address(managed), (size_t)bytes, self->index,
+              self->streams[QUEUE_COMPUTE]);
 }
 
 static void mark_phase(device *self, const char *name) { tools_mark_phase(&self->tools, name); }
@@ -174,4 +193,10 @@ const backend backend_entry = {.version = BACKEND_VERSION,
                                .find_kernel = find_kernel,
                                .launch = launch_kernel,
                                .join = join,
-                               .finish = finish, .start_timing = start_timing, .stop_timing = stop_timing, .start_counting = start_counting, .stop_counting = stop_counting, .prefetch = prefetch, .mark_phase = mark_phase};
+                               .finish = finish,
+                               .start_timing = start_timing,
+                               .stop_timing = stop_timing,
+                               .start_counting = start_counting,
+                               .stop_counting = stop_counting,
+                               .prefetch = prefetch,
+                               .mark_phase = mark_phase};

@@ -68,7 +68,8 @@ static hipError_t gpu_create_event(hipEvent_t *event, bool timed) {
 
 static hipError_t gpu_allocate(memory_kind kind, size_t bytes, void **address) {
   if (kind == MEMORY_PINNED) return hipHostMalloc(address, bytes, hipHostMallocPortable);
-  return kind == MEMORY_MANAGED ? hipMallocManaged(address, bytes, hipMemAttachGlobal) : hipMalloc(address, bytes);
+  return kind == MEMORY_MANAGED ? hipMallocManaged(address, bytes, hipMemAttachGlobal)
+                                : hipMalloc(address, bytes);
 }
 
 static hipError_t gpu_release(memory_kind kind, void *address) {
@@ -79,7 +80,8 @@ static hipError_t gpu_copy(void *to, const void *from, size_t bytes, hipStream_t
   return hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream);
 }
 
-/* With peer access a copy goes straight between the cards; without, the runtime stages it through the host. */
+/* With peer access a copy goes straight between the cards; without, the runtime stages it through the host.
+ */
 static void gpu_reach_peer(int index, const void *address, uint64_t *tried) {
   hipPointerAttribute_t owner;
   if (hipPointerGetAttributes(&owner, address) || owner.device == index || *tried >> owner.device & 1) return;
@@ -93,5 +95,6 @@ typedef int vendor_tools;
 #define tools_mark_phase(tools, name) (void)0
 #define tools_start_timing(tools) (void)0
 #define tools_stop_timing(tools, streams, spans, count, notes) TEXT_FORMAT((notes)->source, "HIP events")
-#define tools_start_counting(tools, index, count, why) FAIL(why, FAILURE_UNAVAILABLE, "counters are read only on the cuda backend")
+#define tools_start_counting(tools, index, count, why)                                                       \
+  FAIL(why, FAILURE_UNAVAILABLE, "counters are read only on the cuda backend")
 #define tools_stop_counting(tools, counters, count, why) tools_start_counting(tools, 0, count, why)

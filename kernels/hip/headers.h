@@ -17,7 +17,8 @@
 #define cudaDevAttrCooperativeMultiDeviceLaunch cudaDevAttrCooperativeLaunch
 #define cudaMemAdvise(...) cudaErrorNotSupported
 #define cudaMemPrefetchAsync(address, bytes, device, stream)                                                 \
-  (cudaMemPrefetchAsync)(address, bytes, (struct cudaMemLocation){cudaMemLocationTypeDevice, device}, 0, stream)
+  (cudaMemPrefetchAsync)(address, bytes, (struct cudaMemLocation){cudaMemLocationTypeDevice, device}, 0,     \
+                         stream)
 #undef cuCtxCreate
 #define cuCtxCreate(...) CUDA_ERROR_NOT_SUPPORTED
 #endif

@@ -36,8 +36,9 @@ typedef struct {
 
 #define KERNEL(name, items, groups_on_a_unit, Parameters, Buffers)                                           \
   __kernel __attribute__((reqd_work_group_size(items, 1, 1))) void name(                                     \
-      tiling launch, Parameters p, buffer_offsets at, __global char *b0, __global char *b1, __global char *b2, \
-      __global char *b3, __global char *b4, __global char *b5, __global char *b6, __global char *b7)
+      tiling launch, Parameters p, buffer_offsets at, __global char *b0, __global char *b1,                  \
+      __global char *b2, __global char *b3, __global char *b4, __global char *b5, __global char *b6,         \
+      __global char *b7)
 
 #define TAKE_BUFFERS(Buffers)                                                                                \
   union {                                                                                                    \

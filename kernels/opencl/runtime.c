@@ -28,7 +28,8 @@ struct device {
 
 static bool succeeded(cl_int code, const char *call, failure *why) {
   if (code == CL_SUCCESS) return true;
-  if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE)
+  if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY ||
+      code == CL_INVALID_BUFFER_SIZE)
     return FAIL(why, FAILURE_INPUT, "too large for the memory: %s gave OpenCL error %d", call, code);
   return FAIL(why, FAILURE_CHECK, "%s gave OpenCL error %d", call, code);
 }
@@ -45,7 +46,9 @@ static int find_devices(cl_device_id ids[MOST_DEVICES]) {
     for (cl_uint platform = 0; platform < platform_count && platform < MOST_PLATFORMS; platform++) {
       cl_device_id found[MOST_DEVICES];
       cl_uint found_count = 0;
-      if (clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, MOST_DEVICES, found, &found_count) != CL_SUCCESS) continue;
+      if (clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, MOST_DEVICES, found, &found_count) !=
+          CL_SUCCESS)
+        continue;
       for (cl_uint i = 0; i < found_count && i < MOST_DEVICES && count < MOST_DEVICES; i++) {
         cl_device_type type = 0;
         QUERY(found[i], CL_DEVICE_TYPE, type);
@@ -107,13 +110,15 @@ static bool list(const device_options *options, device_info infos[MOST_DEVICES],
 
 static bool open_device(int index, const device_options *options, device **opened, failure *why) {
   cl_device_id ids[MOST_DEVICES];
-  if (index >= find_devices(ids)) return FAIL(why, FAILURE_UNAVAILABLE, "there is no OpenCL device %d", index);
+  if (index >= find_devices(ids))
+    return FAIL(why, FAILURE_UNAVAILABLE, "there is no OpenCL device %d", index);
   device *self = *opened = host_allocate(sizeof *self, why);
   if (!self) return false;
   cl_int code;
   *self = (device){.id = ids[index], .context = clCreateContext(NULL, 1, &ids[index], NULL, NULL, &code)};
   for (int queue = 0; queue < QUEUES && code == CL_SUCCESS; queue++)
-    self->queues[queue] = clCreateCommandQueue(self->context, self->id, options->timed ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    self->queues[queue] =
+        clCreateCommandQueue(self->context, self->id, options->timed ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
   return succeeded(code, "opening the device", why);
 }
 
@@ -140,15 +145,18 @@ static void close_device(device *self) {
 
 static bool allocate(device *self, memory_kind kind, int64_t bytes, void **handle, failure *why) {
   if (kind == MEMORY_MANAGED) return FAIL(why, FAILURE_UNAVAILABLE, "OpenCL 1.2 has no managed memory");
-  if (kind == MEMORY_PINNED && self->pinned_count == MOST_PINNED) return FAIL(why, FAILURE_CHECK, "too many pinned buffers");
+  if (kind == MEMORY_PINNED && self->pinned_count == MOST_PINNED)
+    return FAIL(why, FAILURE_CHECK, "too many pinned buffers");
   cl_int code;
-  cl_mem buffer = clCreateBuffer(self->context, kind == MEMORY_PINNED ? CL_MEM_ALLOC_HOST_PTR : 0, (size_t)bytes, NULL, &code);
+  cl_mem buffer = clCreateBuffer(self->context, kind == MEMORY_PINNED ? CL_MEM_ALLOC_HOST_PTR : 0,
+                                 (size_t)bytes, NULL, &code);
   *handle = buffer;
   if (!succeeded(code, "clCreateBuffer", why)) return false;
   if (kind == MEMORY_DEVICE) return true;
 
   /* Drivers pin such a buffer, and copy quickly to and from its mapping. */
-  *handle = clEnqueueMapBuffer(self->queues[QUEUE_TRANSFER], buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, (size_t)bytes, 0, NULL, NULL, &code);
+  *handle = clEnqueueMapBuffer(self->queues[QUEUE_TRANSFER], buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                               (size_t)bytes, 0, NULL, NULL, &code);
   if (code != CL_SUCCESS) clReleaseMemObject(buffer);
   if (!succeeded(code, "clEnqueueMapBuffer", why)) return false;
   self->pinned[self->pinned_count].buffer = buffer;
@@ -167,14 +175,17 @@ static void release(device *self, memory_kind kind, void *handle) {
   }
 }
 
-static bool copy(device *self, queue_name name, copy_direction direction, device_buffer to, device_buffer from,
-                 int64_t bytes, failure *why) {
+static bool copy(device *self, queue_name name, copy_direction direction, device_buffer to,
+                 device_buffer from, int64_t bytes, failure *why) {
   cl_command_queue queue = self->queues[name];
   if (direction == COPY_TO_DEVICE)
-    return CALL(clEnqueueWriteBuffer, queue, to.handle, CL_FALSE, to.offset, bytes, buffer_address(from), 0, NULL, next_event(self));
+    return CALL(clEnqueueWriteBuffer, queue, to.handle, CL_FALSE, to.offset, bytes, buffer_address(from), 0,
+                NULL, next_event(self));
   if (direction == COPY_TO_HOST)
-    return CALL(clEnqueueReadBuffer, queue, from.handle, CL_FALSE, from.offset, bytes, buffer_address(to), 0, NULL, next_event(self));
-  return CALL(clEnqueueCopyBuffer, queue, from.handle, to.handle, from.offset, to.offset, bytes, 0, NULL, next_event(self));
+    return CALL(clEnqueueReadBuffer, queue, from.handle, CL_FALSE, from.offset, bytes, buffer_address(to), 0,
+                NULL, next_event(self));
+  return CALL(clEnqueueCopyBuffer, queue, from.handle, to.handle, from.offset, to.offset, bytes, 0, NULL,
+              next_event(self));
 }
 
 static bool report_build_log(device *self, failure *why) {
@@ -192,13 +203,15 @@ static bool build(device *self, const kernel_source *source, failure *why) {
   char options[200] = "-cl-std=CL1.2 -w";
   /* Not -cl-fast-relaxed-math, which would drop the test for cells outside the physical range. */
   if (source->fast_math) TEXT_APPEND(options, " -cl-mad-enable -cl-no-signed-zeros");
-  if (!source->fast_math && has_exact_fp32(self->id)) TEXT_APPEND(options, " -cl-fp32-correctly-rounded-divide-sqrt");
+  if (!source->fast_math && has_exact_fp32(self->id))
+    TEXT_APPEND(options, " -cl-fp32-correctly-rounded-divide-sqrt");
   if (source->real_bytes == 4) TEXT_APPEND(options, " -cl-single-precision-constant");
   cl_int code;
   self->program = clCreateProgramWithSource(self->context, COUNT_OF(texts), texts, NULL, &code);
   if (!succeeded(code, "clCreateProgramWithSource", why)) return false;
   code = clBuildProgram(self->program, 1, &self->id, options, NULL, NULL);
-  return code == CL_BUILD_PROGRAM_FAILURE ? report_build_log(self, why) : succeeded(code, "clBuildProgram", why);
+  return code == CL_BUILD_PROGRAM_FAILURE ? report_build_log(self, why)
+                                          : succeeded(code, "clBuildProgram", why);
 }
 
 static bool find_kernel(device *self, const char *name, void **kernel, failure *why) {
@@ -215,20 +228,24 @@ static bool launch_kernel(device *self, void *kernel, const kernel_launch *launc
   for (int i = 0; i < MOST_BUFFERS; i++) {
     device_buffer buffer = i < launch->buffer_count ? launch->buffers[i] : (device_buffer){0};
     offsets[i] = buffer.offset;
-    if (!CALL(clSetKernelArg, kernel, FIRST_BUFFER + i, sizeof(cl_mem), buffer.handle ? &buffer.handle : NULL)) return false;
+    if (!CALL(clSetKernelArg, kernel, FIRST_BUFFER + i, sizeof(cl_mem),
+              buffer.handle ? &buffer.handle : NULL))
+      return false;
   }
   size_t group = launch->group_size, items = group * tile_count(launch->tiles);
   return CALL(clSetKernelArg, kernel, TILING, sizeof launch->tiles, &launch->tiles) &&
          CALL(clSetKernelArg, kernel, PARAMETERS, launch->parameter_bytes, launch->parameters) &&
          CALL(clSetKernelArg, kernel, OFFSETS, sizeof offsets, offsets) &&
-         CALL(clEnqueueNDRangeKernel, self->queues[QUEUE_COMPUTE], kernel, 1, NULL, &items, &group, 0, NULL, next_event(self));
+         CALL(clEnqueueNDRangeKernel, self->queues[QUEUE_COMPUTE], kernel, 1, NULL, &items, &group, 0, NULL,
+              next_event(self));
 }
 
 static bool join(device *self, queue_name queue, failure *why) {
   cl_command_queue other = self->queues[!queue];
   cl_event marker;
   if (!CALL(clEnqueueMarkerWithWaitList, other, 0, NULL, &marker)) return false;
-  bool joined = CALL(clFlush, other) && CALL(clEnqueueBarrierWithWaitList, self->queues[queue], 1, &marker, NULL);
+  bool joined =
+      CALL(clFlush, other) && CALL(clEnqueueBarrierWithWaitList, self->queues[queue], 1, &marker, NULL);
   clReleaseEvent(marker);
   return joined;
 }
@@ -247,10 +264,13 @@ static bool stop_timing(device *self, time_span *spans, int count, timing_notes 
   bool read = true;
   cl_ulong origin = 0, start, end;
   for (int i = 0; i < count && read; i++) {
-    read = CALL(clGetEventProfilingInfo, self->events[i], CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) &&
+    read = CALL(clGetEventProfilingInfo, self->events[i], CL_PROFILING_COMMAND_START, sizeof start, &start,
+                NULL) &&
            CALL(clGetEventProfilingInfo, self->events[i], CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
     if (read && i == 0) origin = start;
-    if (read) spans[i] = (time_span){1e-9 * (double)(int64_t)(start - origin), 1e-9 * (double)(int64_t)(end - origin)};
+    if (read)
+      spans[i] =
+          (time_span){1e-9 * (double)(int64_t)(start - origin), 1e-9 * (double)(int64_t)(end - origin)};
   }
   drop_events(self);
   TEXT_FORMAT(notes->source, "OpenCL events");
@@ -260,8 +280,10 @@ static bool stop_timing(device *self, time_span *spans, int count, timing_notes 
 /* OpenCL tells nothing of registers. */
 static void describe_kernel(device *self, void *kernel, kernel_resources *resources) {
   cl_ulong bytes;
-  if (!clGetKernelWorkGroupInfo(kernel, self->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL)) resources->local_bytes = (int)bytes;
-  if (!clGetKernelWorkGroupInfo(kernel, self->id, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes, &bytes, NULL)) resources->private_bytes = (int)bytes;
+  if (!clGetKernelWorkGroupInfo(kernel, self->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL))
+    resources->local_bytes = (int)bytes;
+  if (!clGetKernelWorkGroupInfo(kernel, self->id, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes, &bytes, NULL))
+    resources->private_bytes = (int)bytes;
 }
 
 const backend backend_entry = {.version = BACKEND_VERSION,
@@ -276,4 +298,6 @@ const backend backend_entry = {.version = BACKEND_VERSION,
                                .launch = launch_kernel,
                                .join = join,
                                .finish = finish,
-.start_timing = start_timing, .stop_timing = stop_timing, .describe_kernel = describe_kernel};
+                               .start_timing = start_timing,
+                               .stop_timing = stop_timing,
+                               .describe_kernel = describe_kernel};

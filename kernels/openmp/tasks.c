@@ -8,7 +8,9 @@ typedef struct {
   int64_t end;
 } task_share;
 
-int cpu_thread_count(const device_options *options) { return options->threads ? options->threads : omp_get_max_threads(); }
+int cpu_thread_count(const device_options *options) {
+  return options->threads ? options->threads : omp_get_max_threads();
+}
 
 static int64_t take_task(task_share *share) { return __atomic_fetch_add(&share->next, 1, __ATOMIC_RELAXED); }
 

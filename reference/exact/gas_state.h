@@ -7,7 +7,9 @@ typedef struct {
   double density, velocity[3], pressure;
 } gas_state;
 
-static inline double gas_sound_speed(gas_state w, double gamma) { return sqrt(gamma * (w.pressure / w.density)); }
+static inline double gas_sound_speed(gas_state w, double gamma) {
+  return sqrt(gamma * (w.pressure / w.density));
+}
 
 /* Density, a momentum for each axis, then total energy. */
 static inline void gas_to_conserved(gas_state w, int dimensions, double gamma, double *conserved) {

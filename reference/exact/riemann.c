@@ -12,7 +12,8 @@ static double velocity_change(gas_state w, double pressure, double gamma) {
 }
 
 static bool pressure_too_high(gas_state left, gas_state right, int axis, double pressure, double gamma) {
-  return velocity_change(left, pressure, gamma) + velocity_change(right, pressure, gamma) > left.velocity[axis] - right.velocity[axis];
+  return velocity_change(left, pressure, gamma) + velocity_change(right, pressure, gamma) >
+         left.velocity[axis] - right.velocity[axis];
 }
 
 /* Bisection on the logarithm: slower than Newton's method, but it cannot fail, even beside a vacuum. */
@@ -28,7 +29,8 @@ static double star_pressure(gas_state left, gas_state right, int axis, double ga
 }
 
 /* `outward` is -1 on the left and 1 on the right. */
-static riemann_side solve_side(gas_state outer, double pressure, double velocity, int axis, double gamma, double outward) {
+static riemann_side solve_side(gas_state outer, double pressure, double velocity, int axis, double gamma,
+                               double outward) {
   riemann_side side = {.outer = outer, .star = outer, .head = velocity, .tail = velocity};
   side.star.pressure = pressure;
   side.star.velocity[axis] = velocity;
@@ -36,7 +38,8 @@ static riemann_side solve_side(gas_state outer, double pressure, double velocity
   double ratio = pressure / outer.pressure, sound = gas_sound_speed(outer, gamma);
   if (ratio > 1) {
     side.star.density *= ((gamma + 1) * ratio + gamma - 1) / ((gamma - 1) * ratio + gamma + 1);
-    side.head = side.tail = outer.velocity[axis] + outward * sound * sqrt(((gamma + 1) * ratio + gamma - 1) / (2 * gamma));
+    side.head = side.tail =
+        outer.velocity[axis] + outward * sound * sqrt(((gamma + 1) * ratio + gamma - 1) / (2 * gamma));
   } else {
     side.star.density *= portable_pow(ratio, 1 / gamma);
     side.head = outer.velocity[axis] + outward * sound;
@@ -53,8 +56,9 @@ riemann_solution riemann_solve(gas_state left, gas_state right, int axis, double
   if (right.density == 0) right_velocity = left_velocity;
   if (left_velocity > right_velocity) {
     pressure = star_pressure(left, right, axis, gamma);
-    left_velocity = right_velocity = 0.5 * (left.velocity[axis] + right.velocity[axis]) +
-                                     0.5 * (velocity_change(right, pressure, gamma) - velocity_change(left, pressure, gamma));
+    left_velocity = right_velocity =
+        0.5 * (left.velocity[axis] + right.velocity[axis]) +
+        0.5 * (velocity_change(right, pressure, gamma) - velocity_change(left, pressure, gamma));
   }
   return (riemann_solution){solve_side(left, pressure, left_velocity, axis, gamma, -1),
                             solve_side(right, pressure, right_velocity, axis, gamma, 1), gamma, axis};

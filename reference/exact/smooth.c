@@ -2,9 +2,12 @@
 
 #include "reference/physics/elementary.h"
 
-static double box_length(const grid *mesh, int axis) { return mesh->spacing[axis] * (double)mesh->cells[axis]; }
+static double box_length(const grid *mesh, int axis) {
+  return mesh->spacing[axis] * (double)mesh->cells[axis];
+}
 
-gas_state sound_wave_at(const sound_wave *wave, gas_state background, double gamma, const grid *mesh, const double place[3], double time) {
+gas_state sound_wave_at(const sound_wave *wave, gas_state background, double gamma, const grid *mesh,
+                        const double place[3], double time) {
   double number[3] = {0}, squared = 0, turns = 0, sound = gas_sound_speed(background, gamma);
   for (int axis = 0; axis < mesh->dimensions; axis++) {
     number[axis] = wave->wavelengths[axis] / box_length(mesh, axis);
@@ -15,18 +18,23 @@ gas_state sound_wave_at(const sound_wave *wave, gas_state background, double gam
   gas_state w = background;
   w.density += background.density * swing;
   w.pressure += gamma * background.pressure * swing;
-  for (int axis = 0; axis < mesh->dimensions; axis++) w.velocity[axis] += sound * swing * number[axis] / sqrt(squared);
+  for (int axis = 0; axis < mesh->dimensions; axis++)
+    w.velocity[axis] += sound * swing * number[axis] / sqrt(squared);
   return w;
 }
 
-gas_state vortex_at(const vortex *swirl, gas_state background, double gamma, const grid *mesh, const double place[3], double time) {
+gas_state vortex_at(const vortex *swirl, gas_state background, double gamma, const grid *mesh,
+                    const double place[3], double time) {
   double offset[2];
   for (int axis = 0; axis < 2; axis++) {
-    double length = box_length(mesh, axis), distance = place[axis] - swirl->centre[axis] - background.velocity[axis] * time;
+    double length = box_length(mesh, axis),
+           distance = place[axis] - swirl->centre[axis] - background.velocity[axis] * time;
     offset[axis] = (distance - length * floor(distance / length + 0.5)) / swirl->radius;
   }
-  double spin = swirl->strength / (2 * PI) * portable_exp(0.5 * (1 - (offset[0] * offset[0] + offset[1] * offset[1])));
-  double temperature = 1 - (gamma - 1) / (2 * gamma) * spin * spin, thinning = portable_pow(temperature, 1 / (gamma - 1));
+  double spin =
+      swirl->strength / (2 * PI) * portable_exp(0.5 * (1 - (offset[0] * offset[0] + offset[1] * offset[1])));
+  double temperature = 1 - (gamma - 1) / (2 * gamma) * spin * spin,
+         thinning = portable_pow(temperature, 1 / (gamma - 1));
   double speed = spin * sqrt(background.pressure / background.density);
   gas_state w = background;
   w.density *= thinning;

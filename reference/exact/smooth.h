@@ -15,5 +15,7 @@ typedef struct {
   double strength, radius, centre[2];
 } vortex;
 
-gas_state sound_wave_at(const sound_wave *wave, gas_state background, double gamma, const grid *mesh, const double place[3], double time);
-gas_state vortex_at(const vortex *swirl, gas_state background, double gamma, const grid *mesh, const double place[3], double time);
+gas_state sound_wave_at(const sound_wave *wave, gas_state background, double gamma, const grid *mesh,
+                        const double place[3], double time);
+gas_state vortex_at(const vortex *swirl, gas_state background, double gamma, const grid *mesh,
+                    const double place[3], double time);

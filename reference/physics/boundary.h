@@ -19,7 +19,7 @@ INLINE index64 ghost_source(int kind, int ghost, index64 cells) {
 /* Whether the side's patch covers the face beside cell (i, j, k) of the whole grid. */
 INLINE int in_patch(GLOBAL const boundary *side, int axis, index64 i, index64 j, index64 k, real time) {
   int inside = side->has_patch;
-  EACH(d, DIM) {
+  EACH (d, DIM) {
     real position = FMA(-side->patch_velocity[d], time, (real)(d == 0 ? i : d == 1 ? j : k) + HALF);
     if (d != axis) inside &= position >= side->patch_lower[d] && position < side->patch_upper[d];
   }
@@ -29,31 +29,36 @@ INLINE int in_patch(GLOBAL const boundary *side, int axis, index64 i, index64 j,
 INLINE int leaves_faster_than_sound(state u, int axis, int high, ideal_gas gas) {
   state w = primitive(u, gas, 1);
   real outward = 0;
-  EACH(d, DIM) if (d == axis) outward = high ? w.v[VELOCITY(d)] : -w.v[VELOCITY(d)];
+  EACH (d, DIM)
+    if (d == axis) outward = high ? w.v[VELOCITY(d)] : -w.v[VELOCITY(d)];
   return outward > sound_speed(w, gas);
 }
 
 /* A far field shows its state to the Riemann solver, which admits only the incoming waves; where
  * there are none it is an outflow. */
-INLINE state ghost_state(GLOBAL const boundary *side, int patched, state source, int axis, int high, ideal_gas gas) {
+INLINE state ghost_state(GLOBAL const boundary *side, int patched, state source, int axis, int high,
+                         ideal_gas gas) {
   if (patched) return side->patch_state;
   if (side->kind == EULERMARK_WALL) return mirror(source, axis);
   if (side->kind == EULERMARK_INFLOW) return side->outside;
-  if (side->kind == EULERMARK_FAR_FIELD && !leaves_faster_than_sound(source, axis, high, gas)) return side->outside;
+  if (side->kind == EULERMARK_FAR_FIELD && !leaves_faster_than_sound(source, axis, high, gas))
+    return side->outside;
   return source;
 }
 
 /* Fills the ghosts at both ends of one line of cells, which starts at (i, j, k) of the whole grid and at
  * `line` in an array whose variables are `spacing` apart. */
-INLINE void fill_line_ghosts(GLOBAL real *line, index64 spacing, index64 stride, index64 cells, GLOBAL const boundary *sides,
-                             int axis, index64 i, index64 j, index64 k, real time, ideal_gas gas) {
+INLINE void fill_line_ghosts(GLOBAL real *line, index64 spacing, index64 stride, index64 cells,
+                             GLOBAL const boundary *sides, int axis, index64 i, index64 j, index64 k,
+                             real time, ideal_gas gas) {
   for (int ghost = 0; ghost < GHOST_DEPTH; ghost++)
     for (int high = 0; high < 2; high++) {
-      GLOBAL const boundary *side = sides + 2 * axis + high;
+      GLOBAL const boundary *side = &sides[2 * axis + high];
       if (side->kind == EULERMARK_EXCHANGE) continue;
       index64 edge = high ? (cells - 1) * stride : 0, inward = high ? -stride : stride;
       state source = load_state(line, spacing, edge + ghost_source(side->kind, ghost, cells) * inward);
       int patched = side->has_patch && in_patch(side, axis, i, j, k, time);
-      store_state(line, spacing, edge - (ghost + 1) * inward, ghost_state(side, patched, source, axis, high, gas));
+      store_state(line, spacing, edge - (ghost + 1) * inward,
+                  ghost_state(side, patched, source, axis, high, gas));
     }
 }

@@ -29,7 +29,8 @@ INLINE step_clock begin_step(step_clock now, real stable, step_limits limits) {
   real sum = now.time[0] + now.dt;
   if (sizeof(real) == 4) now.time[1] += (now.time[0] - sum) + now.dt;
   now.time[0] = sum;
-  if (now.finished) EACH(n, 2) now.time[n] = limits.end[n];
+  if (now.finished)
+    EACH (n, 2) now.time[n] = limits.end[n];
   return now;
 }
 

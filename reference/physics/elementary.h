@@ -12,7 +12,8 @@
 
 INLINE double portable_exp(double x) {
   if (x < -746) return 0;
-  double doublings = floor(x / LN2_HIGH + 0.5), rest = (x - doublings * LN2_HIGH) - doublings * LN2_LOW, sum = 1;
+  double doublings = floor(x / LN2_HIGH + 0.5), rest = (x - doublings * LN2_HIGH) - doublings * LN2_LOW,
+         sum = 1;
   for (int term = 14; term > 0; term--) sum = 1 + sum * rest / term;
   return ldexp(sum, doublings < 2000 ? (int)doublings : 2000);
 }
@@ -30,7 +31,9 @@ INLINE double portable_log(double x) {
   return exponent * LN2_HIGH + (2 * ratio * sum + exponent * LN2_LOW);
 }
 
-INLINE double portable_pow(double base, double power) { return base > 0 ? portable_exp(power * portable_log(base)) : 0; }
+INLINE double portable_pow(double base, double power) {
+  return base > 0 ? portable_exp(power * portable_log(base)) : 0;
+}
 
 /* sin(2 pi turns). */
 INLINE double portable_sin_turns(double turns) {

@@ -2,6 +2,7 @@
  * and OpenCL accept, and its order of operations is part of the scheme: see docs/scheme.md. */
 #pragma once
 
+#include "reference/physics/each.h"
 #include "reference/physics/host.h"
 
 #define VARIABLES (DIM + 2)
@@ -10,7 +11,6 @@
 #define PRESSURE (DIM + 1)
 #define ENERGY PRESSURE
 #define HALF ((real)0.5)
-#define EACH(n, count) UNROLL for (int n = 0; (n) < (count); (n)++)
 
 /* Conserved (density, momentum, energy) or primitive (density, velocity, pressure). */
 typedef struct {
@@ -26,23 +26,23 @@ INLINE real lesser(real a, real b) { return a < b ? a : b; }
 INLINE real greater(real a, real b) { return a > b ? a : b; }
 
 INLINE state choose(int condition, state yes, state no) {
-  EACH(n, VARIABLES) no.v[n] = condition ? yes.v[n] : no.v[n];
+  EACH (n, VARIABLES) no.v[n] = condition ? yes.v[n] : no.v[n];
   return no;
 }
 
 INLINE state difference(state a, state b) {
-  EACH(n, VARIABLES) a.v[n] -= b.v[n];
+  EACH (n, VARIABLES) a.v[n] -= b.v[n];
   return a;
 }
 
 INLINE state add_scaled(state a, real scale, state b) {
-  EACH(n, VARIABLES) a.v[n] = FMA(scale, b.v[n], a.v[n]);
+  EACH (n, VARIABLES) a.v[n] = FMA(scale, b.v[n], a.v[n]);
   return a;
 }
 
 /* What a slip wall across `axis` shows of a state. */
 INLINE state mirror(state s, int axis) {
-  EACH(d, DIM) s.v[VELOCITY(d)] = d == axis ? -s.v[VELOCITY(d)] : s.v[VELOCITY(d)];
+  EACH (d, DIM) s.v[VELOCITY(d)] = d == axis ? -s.v[VELOCITY(d)] : s.v[VELOCITY(d)];
   return s;
 }
 
@@ -53,10 +53,10 @@ INLINE int is_solid(state s, int solids) { return solids & (s.v[DENSITY] == 0); 
 INLINE state primitive(state u, ideal_gas gas, int solids) {
   state w = u;
   real volume = DIVIDE((real)1, is_solid(u, solids) ? (real)1 : u.v[DENSITY]);
-  EACH(d, DIM) w.v[VELOCITY(d)] = u.v[VELOCITY(d)] * volume;
+  EACH (d, DIM) w.v[VELOCITY(d)] = u.v[VELOCITY(d)] * volume;
   /* Not fused, so that x and y commute and diagonal symmetry is exact. */
   real twice_kinetic = u.v[VELOCITY(0)] * w.v[VELOCITY(0)];
-  EACH(d, DIM - 1) twice_kinetic += u.v[VELOCITY(d + 1)] * w.v[VELOCITY(d + 1)];
+  EACH (d, DIM - 1) twice_kinetic += u.v[VELOCITY(d + 1)] * w.v[VELOCITY(d + 1)];
   w.v[PRESSURE] = gas.gamma_minus_one * FMA(-HALF, twice_kinetic, u.v[ENERGY]);
   return w;
 }
@@ -69,10 +69,10 @@ INLINE real sound_speed(state w, ideal_gas gas) {
 /* Arrays hold one variable after another, `spacing` values apart. */
 INLINE state load_state(GLOBAL const real *array, index64 spacing, index64 cell) {
   state s;
-  EACH(n, VARIABLES) s.v[n] = array[n * spacing + cell];
+  EACH (n, VARIABLES) s.v[n] = array[n * spacing + cell];
   return s;
 }
 
 INLINE void store_state(GLOBAL real *array, index64 spacing, index64 cell, state s) {
-  EACH(n, VARIABLES) array[n * spacing + cell] = s.v[n];
+  EACH (n, VARIABLES) array[n * spacing + cell] = s.v[n];
 }

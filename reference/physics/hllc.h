@@ -5,7 +5,8 @@
 
 /* Both outer waves use the larger sound speed. */
 INLINE real larger_sound_speed(state left, state right, ideal_gas gas) {
-  return SQRT(gas.gamma * greater(DIVIDE(left.v[PRESSURE], left.v[DENSITY]), DIVIDE(right.v[PRESSURE], right.v[DENSITY])));
+  return SQRT(gas.gamma * greater(DIVIDE(left.v[PRESSURE], left.v[DENSITY]),
+                                  DIVIDE(right.v[PRESSURE], right.v[DENSITY])));
 }
 
 /* The mass that crosses an outer wave is its side's density times this. */
@@ -22,7 +23,8 @@ INLINE real contact_speed(state left, state right, real sound, int axis) {
 }
 
 INLINE real total_energy(state w, int axis, ideal_gas gas) {
-  real normal = w.v[VELOCITY(axis)], first = w.v[VELOCITY((axis + 1) % DIM)], second = w.v[VELOCITY((axis + 2) % DIM)];
+  real normal = w.v[VELOCITY(axis)], first = w.v[VELOCITY((axis + 1) % DIM)],
+       second = w.v[VELOCITY((axis + 2) % DIM)];
   /* The two tangential squares are not fused, so that they commute. */
   real tangential = DIM == 3 ? first * first + second * second : first * first;
   real speed_squared = DIM == 1 ? normal * normal : FMA(normal, normal, tangential);
@@ -45,9 +47,10 @@ INLINE state star_flux(state left, state right, real sound, real contact, int ax
 
   state flux;
   flux.v[DENSITY] = carried * ((wave - speed) * upwind.v[DENSITY]);
-  EACH(d, DIM) flux.v[VELOCITY(d)] = flux.v[DENSITY] * upwind.v[VELOCITY(d)];
+  EACH (d, DIM) flux.v[VELOCITY(d)] = flux.v[DENSITY] * upwind.v[VELOCITY(d)];
   flux.v[VELOCITY(axis)] = FMA(flux.v[DENSITY], speed, FMA(-carried, pressure, pushed));
-  flux.v[ENERGY] = FMA(carried, FMA(wave - speed, total_energy(upwind, axis, gas), -pressure * speed), pushed * contact);
+  flux.v[ENERGY] =
+      FMA(carried, FMA(wave - speed, total_energy(upwind, axis, gas), -pressure * speed), pushed * contact);
   return flux;
 }
 
@@ -58,7 +61,8 @@ INLINE state face_side(state own, state other, int axis, int solids) {
 
 /* Between two solids the result is NaN, and no cell uses it. */
 INLINE state hllc_flux(state left_face, state right_face, int axis, ideal_gas gas, int solids) {
-  state left = face_side(left_face, right_face, axis, solids), right = face_side(right_face, left_face, axis, solids);
+  state left = face_side(left_face, right_face, axis, solids),
+        right = face_side(right_face, left_face, axis, solids);
   real sound = larger_sound_speed(left, right, gas);
   return star_flux(left, right, sound, contact_speed(left, right, sound, axis), axis, gas);
 }

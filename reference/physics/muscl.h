@@ -27,7 +27,8 @@ INLINE int within_factor(real a, real b, real factor) { return greater(a, b) <= 
 /* Whether the velocity changes across a cell by less than about twice its speed of sound. */
 INLINE int is_subsonic_change(state below, state centre, state above) {
   real squared = 0;
-  EACH(d, DIM) squared += (above.v[VELOCITY(d)] - below.v[VELOCITY(d)]) * (above.v[VELOCITY(d)] - below.v[VELOCITY(d)]);
+  EACH (d, DIM)
+    squared += (above.v[VELOCITY(d)] - below.v[VELOCITY(d)]) * (above.v[VELOCITY(d)] - below.v[VELOCITY(d)]);
   return centre.v[DENSITY] * squared <= 4 * centre.v[PRESSURE];
 }
 
@@ -35,7 +36,8 @@ INLINE int is_subsonic_change(state below, state centre, state above) {
  * expansion too. There they give way to minmod. */
 INLINE int is_gentle(state below, state centre, state above, int limiter) {
   if (limiter != EULERMARK_VAN_LEER && limiter != EULERMARK_MC) return 0;
-  return within_factor(below.v[DENSITY], above.v[DENSITY], 4) & within_factor(below.v[PRESSURE], above.v[PRESSURE], 4) &
+  return within_factor(below.v[DENSITY], above.v[DENSITY], 4) &
+         within_factor(below.v[PRESSURE], above.v[PRESSURE], 4) &
          (limiter != EULERMARK_MC || is_subsonic_change(below, centre, above));
 }
 
@@ -52,7 +54,7 @@ INLINE state limited_slope(state below, state centre, state above, int axis, int
   above = choose(is_solid(above, solids), mirror(centre, axis), above);
   int gentle = is_gentle(below, centre, above, limiter);
   state slope;
-  EACH(n, VARIABLES) slope.v[n] = limit(centre.v[n] - below.v[n], above.v[n] - centre.v[n], limiter, gentle);
+  EACH (n, VARIABLES) slope.v[n] = limit(centre.v[n] - below.v[n], above.v[n] - centre.v[n], limiter, gentle);
   return slope;
 }
 

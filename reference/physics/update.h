@@ -30,9 +30,9 @@ INLINE state blend(state start, state advanced, real weight) {
 INLINE real signal_speed(state u, state start, scheme method, int solids) {
   state w = primitive(u, method.gas, solids);
   int solid = is_solid(start, solids);
-  EACH(n, VARIABLES) w.v[n] = solid ? 1 : w.v[n];
+  EACH (n, VARIABLES) w.v[n] = solid ? 1 : w.v[n];
   real sound = sound_speed(w, method.gas), speed = ABS(w.v[VELOCITY(0)]) + sound;
-  EACH(d, DIM - 1) speed = FMA(method.aspect[d + 1], ABS(w.v[VELOCITY(d + 1)]) + sound, speed);
+  EACH (d, DIM - 1) speed = FMA(method.aspect[d + 1], ABS(w.v[VELOCITY(d + 1)]) + sound, speed);
   int physical = (lesser(w.v[DENSITY], w.v[PRESSURE]) > 0) & (greater(w.v[DENSITY], speed) < REAL_INFINITY);
   return solid ? 0 : physical ? speed : REAL_INFINITY;
 }

@@ -3,7 +3,8 @@
 
 #include "domain/index.h"
 
-/* An index streams this many values, a quarter of the array apart, so that a GPU has several loads in flight. */
+/* An index streams this many values, a quarter of the array apart, so that a GPU has several loads in flight.
+ */
 #define STREAMS 4
 
 /* An index runs this many independent chains of multiply-adds, each so many links long. */

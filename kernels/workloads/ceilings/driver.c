@@ -17,7 +17,9 @@ typedef struct {
   device_buffer pinned;
 } bench;
 
-double ceilings_bandwidth(const ceilings *limits) { return fmax(limits->copy, fmax(limits->triad, limits->update)); }
+double ceilings_bandwidth(const ceilings *limits) {
+  return fmax(limits->copy, fmax(limits->triad, limits->update));
+}
 
 /* Seconds for one call of a kernel, or with no kernel, one copy of `count` bytes. */
 static double best_time(bench *self, const char *kernel, copy_direction direction, int64_t count, int calls) {
@@ -28,8 +30,11 @@ static double best_time(bench *self, const char *kernel, copy_direction directio
   for (int attempt = 0; attempt < TRIES; attempt++) {
     double start = host_seconds();
     for (int call = 0; call < calls; call++) {
-      if (kernel) session_map(&self->device, kernel, range_of(count), ARGUMENTS(p, self->arrays));
-      else session_copy(&self->device, QUEUE_COMPUTE, direction, up ? self->arrays.c : self->pinned, up ? self->pinned : self->arrays.c, count);
+      if (kernel)
+        session_map(&self->device, kernel, range_of(count), ARGUMENTS(p, self->arrays));
+      else
+        session_copy(&self->device, QUEUE_COMPUTE, direction, up ? self->arrays.c : self->pinned,
+                     up ? self->pinned : self->arrays.c, count);
     }
     session_finish(&self->device, QUEUE_COMPUTE);
     best = fmin(best, (host_seconds() - start) / calls);
@@ -37,10 +42,13 @@ static double best_time(bench *self, const char *kernel, copy_direction directio
   return best;
 }
 
-static double kernel_time(bench *self, const char *kernel, int64_t count, int calls) { return best_time(self, kernel, COPY_TO_DEVICE, count, calls); }
+static double kernel_time(bench *self, const char *kernel, int64_t count, int calls) {
+  return best_time(self, kernel, COPY_TO_DEVICE, count, calls);
+}
 
 static void open_bench(bench *self, const device_choice *choice, int real_bytes, int64_t array_bytes) {
-#define ADDRESSES(isa) {&ceiling_kernels_##isa##_strict_1d_8, &ceiling_kernels_##isa##_strict_1d_4}
+#define ADDRESSES(isa)                                                                                       \
+  { &ceiling_kernels_##isa##_strict_1d_8, &ceiling_kernels_##isa##_strict_1d_4 }
   static const native_kernel *const native[ISA_LEVELS][2] = {ADDRESSES(base), ADDRESSES(v3), ADDRESSES(v4)};
   /* Nothing here needs exact division, which strict mode would demand of the device. */
   kernel_source source = {.text = ceiling_kernel_text, .real_bytes = real_bytes, .fast_math = true};
@@ -51,7 +59,8 @@ static void open_bench(bench *self, const device_choice *choice, int real_bytes,
   /* Streams a little off a power of two apart do not fight for cache sets. */
   self->length = (array_bytes / real_bytes / STREAMS / 1024 * 1024 + 128) * STREAMS;
   device_buffer *each[] = {&self->arrays.a, &self->arrays.b, &self->arrays.c};
-  for (int i = 0; i < COUNT_OF(each); i++) *each[i] = session_allocate_reals(&self->device, STREAMS, self->length / STREAMS);
+  for (int i = 0; i < 3; i++)
+    *each[i] = session_allocate_reals(&self->device, STREAMS, self->length / STREAMS);
   stream_parameters p = {self->length / STREAMS};
   session_map(&self->device, "stream_fill", range_of(p.quarter), ARGUMENTS(p, self->arrays));
 }
@@ -59,7 +68,8 @@ static void open_bench(bench *self, const device_choice *choice, int real_bytes,
 static void measure_memory(bench *self, ceilings *limits) {
   const device_info *info = &self->device.choice.info;
   int calls = info->is_gpu ? 20 : 1;
-  int64_t quarter = self->length / STREAMS, array_bytes = self->length * self->device.real_bytes, message = least_index(array_bytes, 64 << 20);
+  int64_t quarter = self->length / STREAMS, array_bytes = self->length * self->device.real_bytes,
+          message = least_index(array_bytes, 64 << 20);
   limits->copy = 2 * (double)array_bytes / kernel_time(self, "stream_copy", quarter, calls);
   limits->triad = 3 * (double)array_bytes / kernel_time(self, "stream_triad", quarter, calls);
   limits->update = 3 * (double)array_bytes / kernel_time(self, "stream_update", quarter, calls);
@@ -72,7 +82,8 @@ static void measure_memory(bench *self, ceilings *limits) {
 
 static double measure_flops(bench *self) {
   const device_info *info = &self->device.choice.info;
-  int64_t count = least_index(self->length, (int64_t)info->units << (info->has_groups && !info->is_gpu ? 12 : 16));
+  int64_t count =
+      least_index(self->length, (int64_t)info->units << (info->has_groups && !info->is_gpu ? 12 : 16));
   return 2.0 * CHAINS * LINKS(info->has_groups) * (double)count / kernel_time(self, "multiply_add", count, 2);
 }
 
@@ -87,7 +98,8 @@ bool ceilings_measure(const device_choice *choice, ceilings *limits, failure *wh
   for (int real_bytes = info->has_fp64 ? 8 : 4; real_bytes >= 4 && !why->kind; real_bytes /= 2) {
     bench self;
     bool first = isnan(limits->copy);
-    open_bench(&self, &plain, real_bytes, first ? array_bytes : least_index(array_bytes, (int64_t)info->units << 18));
+    open_bench(&self, &plain, real_bytes,
+               first ? array_bytes : least_index(array_bytes, (int64_t)info->units << 18));
     if (first) measure_memory(&self, limits);
     *(real_bytes == 8 ? &limits->fp64_flops : &limits->fp32_flops) = measure_flops(&self);
     *why = self.device.error;

@@ -3,19 +3,18 @@
 
 #include "kernels/common_kernels.h"
 #include "kernels/workloads/ceilings/arguments.h"
-
-#define REPEAT(n, count) UNROLL for (int n = 0; (n) < (count); (n)++)
+#include "reference/physics/each.h"
 
 #define STREAM_KERNEL(name, target, value)                                                                   \
   INLINE void name##_at(index64 i, index64 j, index64 k, stream_parameters p, stream_buffers b) {            \
     struct {                                                                                                 \
       real v[STREAMS];                                                                                       \
     } loaded;                                                                                                \
-    REPEAT(n, STREAMS) {                                                                                     \
+    EACH (n, STREAMS) {                                                                                      \
       index64 at = i + n * p.quarter;                                                                        \
       loaded.v[n] = (value);                                                                                 \
     }                                                                                                        \
-    REPEAT(n, STREAMS) b.target[i + n * p.quarter] = loaded.v[n];                                            \
+    EACH (n, STREAMS) b.target[i + n * p.quarter] = loaded.v[n];                                             \
   }                                                                                                          \
   MAP_KERNEL(name, stream_parameters, stream_buffers)
 
@@ -30,9 +29,14 @@ INLINE void multiply_add_at(index64 i, index64 j, index64 k, stream_parameters p
     real v[2][CHAINS / 2];
   } chains;
   real seed = b.a[i], decay = seed * (real)0.25, sum = 0;
-  REPEAT(side, 2) REPEAT(n, CHAINS / 2) chains.v[side][n] = seed + (real)(2 * n + side);
-  REPEAT(outer, LINKS(HAS_GROUPS) / 8) REPEAT(inner, 8) REPEAT(side, 2) REPEAT(n, CHAINS / 2) chains.v[side][n] = FMA(chains.v[side][n], decay, seed);
-  REPEAT(side, 2) REPEAT(n, CHAINS / 2) sum += chains.v[side][n];
+  EACH (side, 2)
+    EACH (n, CHAINS / 2) chains.v[side][n] = seed + (real)(2 * n + side);
+  EACH (outer, LINKS(HAS_GROUPS) / 8)
+    EACH (inner, 8)
+      EACH (side, 2)
+        EACH (n, CHAINS / 2) chains.v[side][n] = FMA(chains.v[side][n], decay, seed);
+  EACH (side, 2)
+    EACH (n, CHAINS / 2) sum += chains.v[side][n];
   b.b[i] = sum;
 }
 MAP_KERNEL(multiply_add, stream_parameters, stream_buffers)

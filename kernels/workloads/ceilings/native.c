@@ -3,5 +3,10 @@
 
 #include "kernels/workloads/ceilings/kernels.h"
 
-NATIVE_TABLE(ceiling_kernels) = {COMMON_NATIVE_KERNELS, NATIVE_MAP(stream_fill), NATIVE_MAP(stream_copy), NATIVE_MAP(stream_triad),
-                                 NATIVE_MAP(stream_update), NATIVE_MAP(multiply_add), {0}};
+NATIVE_TABLE(ceiling_kernels) = {COMMON_NATIVE_KERNELS,
+                                 NATIVE_MAP(stream_fill),
+                                 NATIVE_MAP(stream_copy),
+                                 NATIVE_MAP(stream_triad),
+                                 NATIVE_MAP(stream_update),
+                                 NATIVE_MAP(multiply_add),
+                                 {0}};

@@ -58,4 +58,3 @@ typedef struct {
   BUFFER(real) slopes;
   BUFFER(real) fluxes; /* one state array for each axis */
 } stage_buffers;
-

@@ -1,5 +1,6 @@
-/* Finds each Euler kernel's flops and bytes by running its text at one index, with counting arithmetic and counting
- * loads and stores. A fused stage costs what the staged kernels do, less the arrays that it never stores. */
+/* Finds each Euler kernel's flops and bytes by running its text at one index, with counting arithmetic and
+ * counting loads and stores. A fused stage costs what the staged kernels do, less the arrays that it never
+ * stores. */
 #include "kernels/flop_counter.h"
 
 #include "kernels/workloads/euler/euler_port.h"
@@ -7,9 +8,20 @@
 
 #include <string.h>
 
-enum { SPACING = 64, CENTRE = SPACING / 2, INPUT = 0, START, OUTPUT, PRIMITIVES, SLOPES, FLUXES, ARRAYS = FLUXES + DIM };
+enum {
+  SPACING = 64,
+  CENTRE = SPACING / 2,
+  INPUT = 0,
+  START,
+  OUTPUT,
+  PRIMITIVES,
+  SLOPES,
+  FLUXES,
+  ARRAYS = FLUXES + DIM
+};
 
-/* Neighbours come from the cache, so a kernel pays once for each array that it reads, and once for each that it writes. */
+/* Neighbours come from the cache, so a kernel pays once for each array that it reads, and once for each that
+ * it writes. */
 static _Thread_local struct {
   real arrays[ARRAYS][VARIABLES * SPACING];
   bool read[ARRAYS], written[ARRAYS];
@@ -22,7 +34,8 @@ static void note_access(bool *arrays, const real *address) {
 }
 
 #define load_state(array, spacing, cell) (note_access(memory.read, array), load_state(array, spacing, cell))
-#define store_state(array, spacing, cell, value) (note_access(memory.written, array), store_state(array, spacing, cell, value))
+#define store_state(array, spacing, cell, value)                                                             \
+  (note_access(memory.written, array), store_state(array, spacing, cell, value))
 #undef BUFFER
 #define BUFFER(type) type *
 #define HAS_GROUPS 0
@@ -37,11 +50,14 @@ static bool includes(const char *kernel, const char *part, bool in_fused) {
   return strcmp(kernel, part) == 0 || (in_fused && strncmp(kernel, "stage_", 6) == 0);
 }
 
-static void run_pieces(const eulermark_euler *euler, const char *kernel, stage_parameters p, stage_buffers b) {
-  bool first = strcmp(kernel, "stage_first") == 0, only = strcmp(kernel, "stage_only") == 0, last = strcmp(kernel, "stage_last") == 0;
+static void run_pieces(const eulermark_euler *euler, const char *kernel, stage_parameters p,
+                       stage_buffers b) {
+  bool first = strcmp(kernel, "stage_first") == 0, only = strcmp(kernel, "stage_only") == 0,
+       last = strcmp(kernel, "stage_last") == 0;
   if (includes(kernel, "primitives", true)) primitives_at(0, 0, 0, p, b);
   for (int axis = 0; axis < DIM; axis++) {
-    if (includes(kernel, axis == 0 ? MUSCL_KERNELS[euler->limiter] : "", true)) muscl_at(CENTRE, p, b, euler->limiter);
+    if (includes(kernel, axis == 0 ? MUSCL_KERNELS[euler->limiter] : "", true))
+      muscl_at(CENTRE, p, b, euler->limiter);
     if (includes(kernel, HLLC_KERNELS[axis], true)) hllc_at(CENTRE, p, b, axis);
   }
   if (includes(kernel, "update_first", first || only)) update_first_at(0, 0, 0, p, b);
@@ -53,7 +69,8 @@ static void run_boundaries(const eulermark_euler *euler, stage_parameters p) {
   const boundary sides[2 * DIM] = {boundary_of(&euler->boundary[0]), boundary_of(&euler->boundary[1])};
   const device_clock clock = {0};
   counted_flops = 0;
-  boundaries_at(0, 0, 0, (boundary_parameters){p.array, {0}, {GHOST_DEPTH, 1, 1}, p.method.gas}, (boundary_buffers){memory.arrays[INPUT], sides, &clock});
+  boundaries_at(0, 0, 0, (boundary_parameters){p.array, {0}, {GHOST_DEPTH, 1, 1}, p.method.gas},
+                (boundary_buffers){memory.arrays[INPUT], sides, &clock});
 }
 
 kernel_cost INSTANCE(euler_cost_model)(const eulermark_problem *problem, const char *kernel) {
@@ -61,18 +78,22 @@ kernel_cost INSTANCE(euler_cost_model)(const eulermark_problem *problem, const c
   const double state_bytes = VARIABLES * REAL_BYTES;
   device_clock clock = {0};
   stage_parameters p = {{CENTRE, {1, 2, 4}, SPACING}, 1, scheme_of(euler), .weight = HALF};
-  stage_buffers b = {memory.arrays[INPUT], memory.arrays[START], memory.arrays[OUTPUT], &clock, NULL, memory.arrays[PRIMITIVES], memory.arrays[SLOPES], memory.arrays[FLUXES]};
+  stage_buffers b = {memory.arrays[INPUT],      memory.arrays[START],  memory.arrays[OUTPUT], &clock, NULL,
+                     memory.arrays[PRIMITIVES], memory.arrays[SLOPES], memory.arrays[FLUXES]};
   memset(&memory, 0, sizeof memory);
-  for (int i = 0; i < ARRAYS * VARIABLES * SPACING; i++) memory.arrays[i / (VARIABLES * SPACING)][i % (VARIABLES * SPACING)] = 1;
+  for (int i = 0; i < ARRAYS * VARIABLES * SPACING; i++)
+    memory.arrays[i / (VARIABLES * SPACING)][i % (VARIABLES * SPACING)] = 1;
   counted_flops = 0;
 
-  if (strcmp(kernel, "pack") == 0 || strcmp(kernel, "unpack") == 0) return (kernel_cost){0, 2 * state_bytes + sizeof(index64)};
+  if (strcmp(kernel, "pack") == 0 || strcmp(kernel, "unpack") == 0)
+    return (kernel_cost){0, 2 * state_bytes + sizeof(index64)};
   if (strcmp(kernel, "boundaries") == 0) {
     run_boundaries(euler, p);
     return (kernel_cost){(double)counted_flops, memory.accesses * state_bytes};
   }
   run_pieces(euler, kernel, p, b);
   int arrays = 0;
-  for (int i = 0; i < (includes(kernel, "", true) ? PRIMITIVES : ARRAYS); i++) arrays += memory.read[i] + memory.written[i];
+  for (int i = 0; i < (includes(kernel, "", true) ? PRIMITIVES : ARRAYS); i++)
+    arrays += memory.read[i] + memory.written[i];
   return (kernel_cost){(double)counted_flops, arrays * state_bytes};
 }

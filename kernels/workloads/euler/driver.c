@@ -28,7 +28,9 @@ typedef struct {
   bool signal_is_stale;
 } solver;
 
-static int64_t state_bytes(const solver *s) { return VARIABLES * s->parameters.array.size * (int64_t)sizeof(real); }
+static int64_t state_bytes(const solver *s) {
+  return VARIABLES * s->parameters.array.size * (int64_t)sizeof(real);
+}
 
 static void show(solver *s, int stage, const char *kernel, euler_array kind, int axis, device_buffer array) {
   if (!s->harness->inspect || session_error(&s->device)) return;
@@ -60,11 +62,12 @@ static void search_signal_speed(solver *s, device_buffer state, device_buffer st
 }
 
 static void staged_stage(solver *s, int stage) {
-  const char *muscl = MUSCL_KERNELS[s->euler->limiter], *update = euler_update_kernel(VARIANT_STAGED, s->euler->integrator, stage);
+  const char *muscl = MUSCL_KERNELS[s->euler->limiter],
+             *update = euler_update_kernel(VARIANT_STAGED, s->euler->integrator, stage);
   stage_parameters p = s->parameters;
   kernel_arguments arguments = ARGUMENTS(p, s->buffers);
   box with_ghosts = s->own;
-  EACH(axis, DIM) with_ghosts = box_widened(with_ghosts, axis, GHOST_DEPTH, GHOST_DEPTH);
+  EACH (axis, DIM) with_ghosts = box_widened(with_ghosts, axis, GHOST_DEPTH, GHOST_DEPTH);
 
   session_map(&s->device, "primitives", with_ghosts, arguments);
   show(s, stage, "primitives", SHOW_PRIMITIVES, 0, s->buffers.primitives);
@@ -73,14 +76,17 @@ static void staged_stage(solver *s, int stage) {
     session_map(&s->device, muscl, box_widened(s->own, p.axis, 1, 1), arguments);
     show(s, stage, muscl, SHOW_SLOPES, p.axis, s->buffers.slopes);
     session_map(&s->device, HLLC_KERNELS[p.axis], box_widened(s->own, p.axis, 0, 1), arguments);
-    show(s, stage, HLLC_KERNELS[p.axis], SHOW_FLUXES, p.axis, buffer_at(s->buffers.fluxes, p.axis * state_bytes(s)));
+    show(s, stage, HLLC_KERNELS[p.axis], SHOW_FLUXES, p.axis,
+         buffer_at(s->buffers.fluxes, p.axis * state_bytes(s)));
   }
   session_map(&s->device, update, s->own, arguments);
   show(s, stage, update, SHOW_STATE, 0, s->buffers.output);
   if (stage + 1 == s->euler->integrator) search_signal_speed(s, s->buffers.output, s->buffers.input);
 }
 
-static const char *fused_kernel(const solver *s, int stage) { return euler_update_kernel(VARIANT_FUSED, s->euler->integrator, stage); }
+static const char *fused_kernel(const solver *s, int stage) {
+  return euler_update_kernel(VARIANT_FUSED, s->euler->integrator, stage);
+}
 
 static void fused_stage(solver *s, box cells) {
   session_tiles(&s->device, fused_kernel(s, s->stage), cells, s->shape, ARGUMENTS(s->parameters, s->buffers));
@@ -109,7 +115,8 @@ static box find_interior(const solver *s) {
   box interior = s->own;
   for (int axis = 0; axis < DIM; axis++) {
     int64_t depth = axis == DIM - 1 ? GHOST_DEPTH : most_index(s->shape.tile[axis], GHOST_DEPTH);
-    if (s->euler->boundary[2L * axis].kind == EULERMARK_EXCHANGE) interior.lower[axis] = least_index(depth, interior.upper[axis]);
+    if (s->euler->boundary[2L * axis].kind == EULERMARK_EXCHANGE)
+      interior.lower[axis] = least_index(depth, interior.upper[axis]);
     if (s->euler->boundary[2L * axis + 1].kind == EULERMARK_EXCHANGE)
       interior.upper[axis] = most_index(interior.upper[axis] - depth, interior.lower[axis]);
   }
@@ -118,8 +125,10 @@ static box find_interior(const solver *s) {
 
 static void run_stage(solver *s, int stage) {
   s->stage = stage;
-  if (s->problem->parts > 1) halo_link_exchange(&s->halos, s->buffers.input, run_interior, s);
-  else run_interior(s);
+  if (s->problem->parts > 1)
+    halo_link_exchange(&s->halos, s->buffers.input, run_interior, s);
+  else
+    run_interior(s);
   if (s->device.choice.variant == VARIANT_STAGED) {
     staged_stage(s, stage);
     return;
@@ -134,7 +143,8 @@ static void swap_states(solver *s) {
   s->states[1] = kept;
 }
 
-/* A stage cannot overwrite its input, but the last may overwrite the start, of which it reads only its own cell. */
+/* A stage cannot overwrite its input, but the last may overwrite the start, of which it reads only its own
+ * cell. */
 static void run_stages(solver *s) {
   int stages = s->euler->integrator;
   for (int stage = 0; stage < stages; stage++) {
@@ -188,7 +198,8 @@ static const char *advance(void *handle, eulermark_steps *steps) {
   int64_t wanted = steps->count;
   if (wanted > 0) session_enter_phase(&s->device, PHASE_STEPS);
   for (steps->count = 0; steps->count < wanted && !clock.halted && !session_error(&s->device);) {
-    run_batch(s, (int)least_index(wanted - steps->count, STEPS_IN_A_BATCH), limits_of(s->euler, steps->end), &clock);
+    run_batch(s, (int)least_index(wanted - steps->count, STEPS_IN_A_BATCH), limits_of(s->euler, steps->end),
+              &clock);
     for (int i = 0; i < clock.taken; i++) steps->time_steps[steps->count++] = clock.time_steps[i];
   }
   report_clock(clock.now, steps);
@@ -207,21 +218,28 @@ static int64_t padded_index(const solver *s, int64_t cell) {
 
 /* Moves cells through a host copy of the padded span that holds them, so that a backend needs only plain
  * copies. The ghosts in that span are filled again before each stage. */
-static const char *move_field(solver *s, int field, int64_t first, int64_t count, real *values, copy_direction direction) {
+static const char *move_field(solver *s, int field, int64_t first, int64_t count, real *values,
+                              copy_direction direction) {
   bool staged = s->staging.handle;
   session_enter_phase(&s->device, direction == COPY_TO_HOST ? PHASE_READ_BACK : PHASE_LOAD);
-  for (int64_t end = first + count, piece; first < end && !session_error(&s->device); first += piece, values += piece) {
+  for (int64_t end = first + count, piece; first < end && !session_error(&s->device);
+       first += piece, values += piece) {
     int64_t start = padded_index(s, first), span;
-    for (piece = end - first; (span = padded_index(s, first + piece - 1) + 1 - start) > STAGING_VALUES;) piece /= 2;
-    device_buffer there = buffer_at(s->states[0], (field * s->parameters.array.size + start) * (int64_t)sizeof(real));
+    for (piece = end - first; (span = padded_index(s, first + piece - 1) + 1 - start) > STAGING_VALUES;)
+      piece /= 2;
+    device_buffer there =
+        buffer_at(s->states[0], (field * s->parameters.array.size + start) * (int64_t)sizeof(real));
     real *padded = buffer_address(staged ? s->staging : there);
 
-    if (staged && direction == COPY_TO_HOST) session_read(&s->device, padded, there, span * (int64_t)sizeof(real));
+    if (staged && direction == COPY_TO_HOST)
+      session_read(&s->device, padded, there, span * (int64_t)sizeof(real));
     for (row_run run = {0}; box_next_run(s->own, first, piece, &run);) {
       real *row = padded + run_start(s, &run) - start, *dense = values + run.done;
-      memcpy(direction == COPY_TO_HOST ? dense : row, direction == COPY_TO_HOST ? row : dense, run.length * sizeof(real));
+      memcpy(direction == COPY_TO_HOST ? dense : row, direction == COPY_TO_HOST ? row : dense,
+             run.length * sizeof(real));
     }
-    if (staged && direction == COPY_TO_DEVICE) session_write(&s->device, there, padded, span * (int64_t)sizeof(real));
+    if (staged && direction == COPY_TO_DEVICE)
+      session_write(&s->device, there, padded, span * (int64_t)sizeof(real));
   }
   return session_error(&s->device);
 }
@@ -238,15 +256,18 @@ static const char *read_field(void *handle, int field, int64_t first, int64_t co
 static void allocate_buffers(solver *s) {
   session *device = &s->device;
   int64_t length = s->parameters.array.size;
-  for (int i = 0; i < euler_state_arrays(s->euler->integrator); i++) s->states[i] = session_allocate_reals(device, VARIABLES, length);
+  for (int i = 0; i < euler_state_arrays(s->euler->integrator); i++)
+    s->states[i] = session_allocate_reals(device, VARIABLES, length);
   if (device->choice.variant == VARIANT_STAGED) {
     s->buffers.primitives = session_allocate_reals(device, VARIABLES, length);
     s->buffers.slopes = session_allocate_reals(device, VARIABLES, length);
     s->buffers.fluxes = session_allocate_reals(device, DIM * VARIABLES, length);
   }
-  s->buffers.maximum = s->buffers.clock = s->clock = session_allocate(device, MEMORY_DEVICE, sizeof(device_clock));
+  s->buffers.maximum = s->buffers.clock = s->clock =
+      session_allocate(device, MEMORY_DEVICE, sizeof(device_clock));
   /* The host can reach managed memory, and a CPU's, directly. */
-  if (device->choice.info.has_groups && device->choice.arrays == PLACE_ON_DEVICE) s->staging = session_allocate(device, MEMORY_PINNED, STAGING_VALUES * sizeof(real));
+  if (device->choice.info.has_groups && device->choice.arrays == PLACE_ON_DEVICE)
+    s->staging = session_allocate(device, MEMORY_PINNED, STAGING_VALUES * sizeof(real));
   if (s->staging.handle) memset(s->staging.handle, 0xff, STAGING_VALUES * sizeof(real));
 
   boundary sides[2 * DIM];
@@ -261,8 +282,15 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   const device_choice *choice = &link->choice;
   solver *s = *handle = calloc(1, sizeof *s);
   if (!s) return "out of memory";
-  *s = (solver){problem, euler, harness, .shape = euler_fused_shape(problem, choice), .own = box_of_extents(euler->cells),
-                .parameters = {.array = euler_layout(problem), .method = scheme_of(euler), .limiter = euler->limiter, .solids = euler->has_solids}};
+  *s = (solver){problem,
+                euler,
+                harness,
+                .shape = euler_fused_shape(problem, choice),
+                .own = box_of_extents(euler->cells),
+                .parameters = {.array = euler_layout(problem),
+                               .method = scheme_of(euler),
+                               .limiter = euler->limiter,
+                               .solids = euler->has_solids}};
   kernel_source source;
   euler_kernel_source(problem, choice, &source);
   session_open(&s->device, choice, &source);
@@ -280,5 +308,13 @@ static void destroy(void *handle) {
 
 static const char *device_name(void *handle) { return ((solver *)handle)->device.choice.info.name; }
 
-const eulermark_port INSTANCE(euler_driver_port) = {
-    EULERMARK_PORT_VERSION, "euler", true, euler_supports, create, device_name, write_field, advance, read_field, destroy};
+const eulermark_port INSTANCE(euler_driver_port) = {EULERMARK_PORT_VERSION,
+                                                    "euler",
+                                                    true,
+                                                    euler_supports,
+                                                    create,
+                                                    device_name,
+                                                    write_field,
+                                                    advance,
+                                                    read_field,
+                                                    destroy};

@@ -11,14 +11,16 @@ bool euler_driver_fits(const eulermark_problem *problem, const device_choice *ch
 int64_t euler_driver_bytes(const eulermark_problem *problem, kernel_variant variant);
 
 launch_shape euler_fused_shape(const eulermark_problem *problem, const device_choice *choice);
-void euler_kernel_source(const eulermark_problem *problem, const device_choice *choice, kernel_source *source);
+void euler_kernel_source(const eulermark_problem *problem, const device_choice *choice,
+                         kernel_source *source);
 
 /* Kernel names: by limiter, by axis, and of the one that writes a stage's result. */
 extern const char *const MUSCL_KERNELS[], *const HLLC_KERNELS[];
 const char *euler_update_kernel(kernel_variant variant, int integrator, int stage);
 
 /* The names and group sizes of the kernels that a step launches, at most 16. */
-int euler_list_kernels(const eulermark_problem *problem, const device_choice *choice, kernel_resources *kernels);
+int euler_list_kernels(const eulermark_problem *problem, const device_choice *choice,
+                       kernel_resources *kernels);
 
 /* The work of a kernel for each of its indices; docs/profiling.md gives the convention. */
 typedef struct {

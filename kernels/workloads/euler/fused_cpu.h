@@ -58,10 +58,13 @@ static void load_primitives(const tile_work *work, row *to, index64 first_cell) 
   const ideal_gas gas = work->p.method.gas;
   real *cells = cells_of(to);
   real_bits solid = 0;
-  if (work->p.solids) EACH_LANE(i, -LANES, end) solid |= from[i] == 0 ? 1 : 0;
+  if (work->p.solids)
+    EACH_LANE (i, -LANES, end) solid |= from[i] == 0 ? 1 : 0;
   to->has_solids = solid;
-  if (solid) EACH_LANE(i, -LANES, end) put(cells, i, primitive(load_state(from, spacing, i), gas, 1));
-  if (!solid) EACH_LANE(i, -LANES, end) put(cells, i, primitive(load_state(from, spacing, i), gas, 0));
+  if (solid)
+    EACH_LANE (i, -LANES, end) put(cells, i, primitive(load_state(from, spacing, i), gas, 1));
+  if (!solid)
+    EACH_LANE (i, -LANES, end) put(cells, i, primitive(load_state(from, spacing, i), gas, 0));
 }
 
 typedef struct {
@@ -71,14 +74,17 @@ typedef struct {
 } face_rows;
 
 INLINE void face_at(face_rows r, index64 i, int axis, int limiter, int solids) {
-  state centre = get(r.centre, i), slope = limited_slope(get(r.below, i), centre, get(r.above, i), axis, limiter, solids);
+  state centre = get(r.centre, i),
+        slope = limited_slope(get(r.below, i), centre, get(r.above, i), axis, limiter, solids);
   put(r.low, i, low_face(centre, slope));
   put(r.high, i, high_face(centre, slope));
 }
 
 INLINE void faces_with(face_rows r, int axis, int limiter, bool solids) {
-  if (solids) EACH_LANE(i, 0, whole_vectors(r.count)) face_at(r, i, axis, limiter, 1);
-  if (!solids) EACH_LANE(i, 0, whole_vectors(r.count)) face_at(r, i, axis, limiter, 0);
+  if (solids)
+    EACH_LANE (i, 0, whole_vectors(r.count)) face_at(r, i, axis, limiter, 1);
+  if (!solids)
+    EACH_LANE (i, 0, whole_vectors(r.count)) face_at(r, i, axis, limiter, 0);
 }
 
 static void find_faces(face_rows r, int axis, int limiter, bool solids) {
@@ -92,44 +98,50 @@ static void find_faces(face_rows r, int axis, int limiter, bool solids) {
 
 /* Gives each solid side of a face the mirror image of the other, so that the fluxes need no tests. */
 static void mirror_solid_faces(real *left, real *right, index64 count, int axis) {
-  EACH_LANE(i, 0, whole_vectors(count)) {
+  EACH_LANE (i, 0, whole_vectors(count)) {
     state mirrored = face_side(get(left, i), get(right, i), axis, 1);
     put(right, i, face_side(get(right, i), get(left, i), axis, 1));
     put(left, i, mirrored);
   }
 }
 
-INLINE void fluxes_along(const tile_work *work, const real *left, const real *right, real *flux, index64 count, int axis) {
+INLINE void fluxes_along(const tile_work *work, const real *left, const real *right, real *flux,
+                         index64 count, int axis) {
   const ideal_gas gas = work->p.method.gas;
   real *sound = work->scratch->sound, *contact = work->scratch->contact;
-  EACH_LANE(i, 0, count) sound[i] = larger_sound_speed(get(left, i), get(right, i), gas);
-  EACH_LANE(i, 0, count) contact[i] = contact_speed(get(left, i), get(right, i), sound[i], axis);
-  EACH_LANE(i, 0, count) put(flux, i, star_flux(get(left, i), get(right, i), sound[i], contact[i], axis, gas));
+  EACH_LANE (i, 0, count) sound[i] = larger_sound_speed(get(left, i), get(right, i), gas);
+  EACH_LANE (i, 0, count) contact[i] = contact_speed(get(left, i), get(right, i), sound[i], axis);
+  EACH_LANE (i, 0, count)
+    put(flux, i, star_flux(get(left, i), get(right, i), sound[i], contact[i], axis, gas));
 }
 
-static void find_fluxes(const tile_work *work, real *left, real *right, real *flux, index64 count, int axis, bool solids) {
+static void find_fluxes(const tile_work *work, real *left, real *right, real *flux, index64 count, int axis,
+                        bool solids) {
   if (solids) mirror_solid_faces(left, right, count, axis);
-  EACH(d, DIM) if (d == axis) fluxes_along(work, left, right, flux, whole_vectors(count), d);
+  EACH (d, DIM)
+    if (d == axis) fluxes_along(work, left, right, flux, whole_vectors(count), d);
 }
 
 /* Moves a front onto the row `centre`. If `solve`, the flux into that row lands in `front->flux`, and the one
  * that was there in `*previous`. */
-static void march(tile_work *work, march_front *front, row *below, row *centre, row *above, int axis, bool solve,
-                  row **previous) {
+static void march(tile_work *work, march_front *front, row *below, row *centre, row *above, int axis,
+                  bool solve, row **previous) {
   bool solids = below->has_solids || centre->has_solids || above->has_solids;
-  find_faces((face_rows){cells_of(below), cells_of(centre), cells_of(above), cells_of(work->low), cells_of(work->spare_face),
-                         work->width},
+  find_faces((face_rows){cells_of(below), cells_of(centre), cells_of(above), cells_of(work->low),
+                         cells_of(work->spare_face), work->width},
              axis, work->p.limiter, solids);
   if (solve) {
     swap_rows(&front->flux, previous);
-    find_fluxes(work, cells_of(front->face), cells_of(work->low), cells_of(front->flux), work->width, axis, solids);
+    find_fluxes(work, cells_of(front->face), cells_of(work->low), cells_of(front->flux), work->width, axis,
+                solids);
   }
   swap_rows(&front->face, &work->spare_face);
 }
 
 static void find_x_fluxes(tile_work *work, row *centre, row *flux) {
   real *cells = cells_of(centre) - 1, *low = cells_of(work->low), *high = cells_of(work->spare_face);
-  find_faces((face_rows){cells - 1, cells, cells + 1, low, high, work->width + 2}, 0, work->p.limiter, centre->has_solids);
+  find_faces((face_rows){cells - 1, cells, cells + 1, low, high, work->width + 2}, 0, work->p.limiter,
+             centre->has_solids);
   find_fluxes(work, high, low + 1, cells_of(flux), work->width + 1, 0, centre->has_solids);
 }
 
@@ -139,28 +151,35 @@ typedef struct {
 
 INLINE state net_outflow(flux_rows f, index64 i, scheme method) {
   state outflow = difference(get(f.high[0], i), get(f.low[0], i));
-  EACH(d, DIM - 1) outflow = add_outflow(outflow, difference(get(f.high[d + 1], i), get(f.low[d + 1], i)), d + 1, method);
+  EACH (d, DIM - 1)
+    outflow = add_outflow(outflow, difference(get(f.high[d + 1], i), get(f.low[d + 1], i)), d + 1, method);
   return outflow;
 }
 
-INLINE real_bits update_with(const tile_work *work, flux_rows f, index64 first_cell, int blends, int last, int solids) {
+INLINE real_bits update_with(const tile_work *work, flux_rows f, index64 first_cell, int blends, int last,
+                             int solids) {
   const stage_parameters p = work->p;
-  const real *input = work->b.input + first_cell, *start = work->b.start + first_cell, dt_over_dx = work->b.clock->now.dt_over_dx;
+  const real *input = work->b.input + first_cell, *start = work->b.start + first_cell,
+             dt_over_dx = work->b.clock->now.dt_over_dx;
   real *output = work->b.output + first_cell, *began = work->scratch->sound;
-  EACH_LANE(i, 0, work->width) {
+  EACH_LANE (i, 0, work->width) {
     state u = load_state(input, p.array.size, i), before = blends ? load_state(start, p.array.size, i) : u;
     u = euler_step(u, net_outflow(f, i, p.method), dt_over_dx, solids);
     store_state(output, p.array.size, i, blends ? blend(before, u, p.weight) : u);
     if (last && solids) began[i] = before.v[DENSITY];
   }
   real_bits fastest = 0;
-  if (last) EACH_LANE(i, 0, work->width)
-      fastest = higher_bits(fastest, signal_speed(load_state(output, p.array.size, i), (state){{began[i]}}, p.method, solids));
+  if (last)
+    EACH_LANE (i, 0, work->width)
+      fastest = higher_bits(
+          fastest, signal_speed(load_state(output, p.array.size, i), (state){{began[i]}}, p.method, solids));
   return fastest;
 }
 
-INLINE real_bits update_row(const tile_work *work, flux_rows f, index64 first_cell, int blends, int last, bool solids) {
-  return solids ? update_with(work, f, first_cell, blends, last, 1) : update_with(work, f, first_cell, blends, last, 0);
+INLINE real_bits update_row(const tile_work *work, flux_rows f, index64 first_cell, int blends, int last,
+                            bool solids) {
+  return solids ? update_with(work, f, first_cell, blends, last, 1)
+                : update_with(work, f, first_cell, blends, last, 0);
 }
 
 typedef real_bits row_update(const tile_work *work, flux_rows f, index64 first_cell, bool solids);
@@ -175,9 +194,11 @@ static void march_tile(const native_task *task, row_update *update) {
   for (int j = 0; j < CPU_TILE_HEIGHT; j++, pool += 2) fronts[j] = (march_front){pool, pool + 1};
 
   const index64 corner = layout_index(p.array, cells.lower[0], cells.lower[1], cells.lower[2]);
-  const index64 height = DIM == 3 ? box_extent(cells, 1) : 1, layers = DIM == 1 ? 1 : box_extent(cells, MARCH_AXIS);
+  const index64 height = DIM == 3 ? box_extent(cells, 1) : 1,
+                layers = DIM == 1 ? 1 : box_extent(cells, MARCH_AXIS);
   const index64 row_step = p.array.stride[1], layer_step = DIM == 1 ? 0 : p.array.stride[MARCH_AXIS];
-  row *layer = scratch->primitives[0] + ROW_RIM, *next = scratch->primitives[1] + ROW_RIM, *after = scratch->primitives[2] + ROW_RIM;
+  row *layer = scratch->primitives[0] + ROW_RIM, *next = scratch->primitives[1] + ROW_RIM,
+      *after = scratch->primitives[2] + ROW_RIM;
   real_bits fastest = 0;
 
   /* Layer k is updated once k + 2 is loaded, so the turns before 0 only fill the rings. */
@@ -194,7 +215,8 @@ static void march_tile(const native_task *task, row_update *update) {
           march(&work, &y_front, &layer[y - 1], &layer[y], &layer[y + 1], 1, y >= 0, &y_previous);
       find_x_fluxes(&work, &layer[j], x_flux);
 
-      flux_rows f = {{cells_of(x_flux), cells_of(y_previous)}, {cells_of(x_flux) + 1, cells_of(y_front.flux)}};
+      flux_rows f = {{cells_of(x_flux), cells_of(y_previous)},
+                     {cells_of(x_flux) + 1, cells_of(y_front.flux)}};
       if (DIM > 1) f.low[MARCH_AXIS] = cells_of(previous);
       if (DIM > 1) f.high[MARCH_AXIS] = cells_of(fronts[j].flux);
       real_bits in_row = update(&work, f, corner + j * row_step + k * layer_step, layer[j].has_solids);
@@ -206,10 +228,10 @@ static void march_tile(const native_task *task, row_update *update) {
   raise_to(b.maximum, fastest);
 }
 
-#define FUSED_KERNEL(name, blends, last) \
-  static real_bits name##_row(const tile_work *work, flux_rows f, index64 first_cell, bool solids) { \
-    return update_row(work, f, first_cell, blends, last, solids); \
-  } \
+#define FUSED_KERNEL(name, blends, last)                                                                     \
+  static real_bits name##_row(const tile_work *work, flux_rows f, index64 first_cell, bool solids) {         \
+    return update_row(work, f, first_cell, blends, last, solids);                                            \
+  }                                                                                                          \
   static void name##_task(const native_task *task) { march_tile(task, name##_row); }
 
 FUSED_KERNEL(stage_only, 0, 1)
@@ -217,4 +239,5 @@ FUSED_KERNEL(stage_first, 0, 0)
 FUSED_KERNEL(stage_middle, 1, 0)
 FUSED_KERNEL(stage_last, 1, 1)
 
-#define NATIVE_FUSED(name) {#name, name##_task, sizeof(tile_scratch)}
+#define NATIVE_FUSED(name)                                                                                   \
+  { #name, name##_task, sizeof(tile_scratch) }

@@ -23,12 +23,12 @@ typedef struct {
 
 INLINE state get(LOCAL_POINTER const real *slots, int count, int slot) {
   state s;
-  EACH(n, VARIABLES) s.v[n] = slots[n * count + slot];
+  EACH (n, VARIABLES) s.v[n] = slots[n * count + slot];
   return s;
 }
 
 INLINE void put(LOCAL_POINTER real *slots, int count, int slot, state s) {
-  EACH(n, VARIABLES) slots[n * count + slot] = s.v[n];
+  EACH (n, VARIABLES) slots[n * count + slot] = s.v[n];
 }
 
 /* Few cells touch an obstacle, so a branch around their selections is cheaper than making them all. */
@@ -61,24 +61,28 @@ INLINE state slope_in_layer(LOCAL_POINTER const real *layer, int item, state cen
   return branching_slope(get(layer, ITEMS, item - step), centre, get(layer, ITEMS, item + step), axis);
 }
 
-INLINE state trade_face_for_flux(LOCAL_POINTER real *slots, int count, int slot_below, state low, int axis, ideal_gas gas) {
+INLINE state trade_face_for_flux(LOCAL_POINTER real *slots, int count, int slot_below, state low, int axis,
+                                 ideal_gas gas) {
   state flux = branching_flux(get(slots, count, slot_below), low, axis, gas);
   put(slots, count, slot_below, flux);
   return flux;
 }
 
 /* Returns the fastest signal in this item's cells, if this is the `last` stage. */
-INLINE real march(box tile, stage_parameters p, stage_buffers b, LOCAL_POINTER group_memory *shared, int blends, int last) {
+INLINE real march(box tile, stage_parameters p, stage_buffers b, LOCAL_POINTER group_memory *shared,
+                  int blends, int last) {
 #ifdef FIXED_SIZE
   /* As constants the strides fold into the instructions, which frees registers. */
   p.array.size = FIXED_SIZE;
   p.array.stride[1] = FIXED_ROW;
   p.array.stride[2] = FIXED_PLANE;
 #endif
-  const int item = ITEM, column = item % GROUP_WIDTH - GHOST_DEPTH, row = DIM == 3 ? item / GROUP_WIDTH - ROW_RIM : 0;
+  const int item = ITEM, column = item % GROUP_WIDTH - GHOST_DEPTH,
+            row = DIM == 3 ? item / GROUP_WIDTH - ROW_RIM : 0;
   const int width = (int)box_extent(tile, 0), height = DIM == 3 ? (int)box_extent(tile, 1) : 1;
   const int x_slot = item - ROW_RIM * GROUP_WIDTH, y_slot = item - GROUP_WIDTH;
-  const int own_row = row >= 0 && row < height, own_column = column >= 0 && column < width, own = own_row && own_column;
+  const int own_row = row >= 0 && row < height, own_column = column >= 0 && column < width,
+            own = own_row && own_column;
   const index64 spacing = p.array.size, step = p.array.stride[DIM == 3 ? 2 : 1];
 
   /* Items past the rim of a narrow tile repeat its last cell. */
@@ -89,16 +93,19 @@ INLINE real march(box tile, stage_parameters p, stage_buffers b, LOCAL_POINTER g
   put(shared->layer, ITEMS, item, centre);
   if (DIM > 1 && own) {
     state below = load_primitive(p, b, cell - step), slope = branching_slope(below, centre, next, MARCH_AXIS);
-    state left = high_face(below, branching_slope(load_primitive(p, b, cell - 2 * step), below, centre, MARCH_AXIS));
+    state left =
+        high_face(below, branching_slope(load_primitive(p, b, cell - 2 * step), below, centre, MARCH_AXIS));
     flux = branching_flux(left, low_face(centre, slope), MARCH_AXIS, p.method.gas);
     face = high_face(centre, slope);
   }
   real fastest = 0;
   BARRIER();
 
-  for (int layers = HALTED(b.clock) ? 0 : (int)box_extent(tile, DIM == 3 ? 2 : 1); layers > 0; layers--, cell += step) {
+  for (int layers = HALTED(b.clock) ? 0 : (int)box_extent(tile, DIM == 3 ? 2 : 1); layers > 0;
+       layers--, cell += step) {
     state ahead = DIM > 1 ? load_state(b.input, spacing, cell + 2 * step) : centre;
-    if (blends && own) EACH(n, VARIABLES) PREFETCH(b.start + n * spacing + cell);
+    if (blends && own)
+      EACH (n, VARIABLES) PREFETCH(b.start + n * spacing + cell);
 
     state low_x = centre, low_y = centre; /* first the state at the low face, then the flux through it */
     if (own_row && column >= -1 && column <= width) {
@@ -117,7 +124,8 @@ INLINE real march(box tile, stage_parameters p, stage_buffers b, LOCAL_POINTER g
     if (own_row && column >= 0 && column <= width)
       low_x = trade_face_for_flux(shared->x_faces, X_SLOTS, x_slot - 1, low_x, 0, p.method.gas);
     if (DIM == 3 && own_column && row >= 0 && row <= height)
-      low_y = trade_face_for_flux(shared->y_faces, Y_SLOTS, y_slot - GROUP_WIDTH, low_y, 1 % DIM, p.method.gas);
+      low_y =
+          trade_face_for_flux(shared->y_faces, Y_SLOTS, y_slot - GROUP_WIDTH, low_y, 1 % DIM, p.method.gas);
     BARRIER();
 
     state below = centre;
@@ -125,7 +133,8 @@ INLINE real march(box tile, stage_parameters p, stage_buffers b, LOCAL_POINTER g
     next = primitive(ahead, p.method.gas, SOLIDS);
     if (own) {
       state outflow = difference(get(shared->x_faces, X_SLOTS, x_slot), low_x);
-      if (DIM == 3) outflow = add_outflow(outflow, difference(get(shared->y_faces, Y_SLOTS, y_slot), low_y), 1, p.method);
+      if (DIM == 3)
+        outflow = add_outflow(outflow, difference(get(shared->y_faces, Y_SLOTS, y_slot), low_y), 1, p.method);
       /* 2D has the registers to start this load before the flux. */
       state u = DIM < 3 ? load_state(b.input, spacing, cell) : below;
       if (DIM > 1) {
@@ -146,12 +155,12 @@ INLINE real march(box tile, stage_parameters p, stage_buffers b, LOCAL_POINTER g
   return fastest;
 }
 
-#define FUSED_KERNEL(name, blends, last) \
-  KERNEL(name, ITEMS, GROUPS_ON_A_UNIT, stage_parameters, stage_buffers) { \
-    LOCAL group_memory shared; \
-    TAKE_BUFFERS(stage_buffers); \
-    real fastest = march(tile_at(launch, GROUP), p, b, &shared, blends, last); \
-    if (last) raise_to_group_maximum(b.maximum, fastest, shared.layer, ITEMS); \
+#define FUSED_KERNEL(name, blends, last)                                                                     \
+  KERNEL(name, ITEMS, GROUPS_ON_A_UNIT, stage_parameters, stage_buffers) {                                   \
+    LOCAL group_memory shared;                                                                               \
+    TAKE_BUFFERS(stage_buffers);                                                                             \
+    real fastest = march(tile_at(launch, GROUP), p, b, &shared, blends, last);                               \
+    if (last) raise_to_group_maximum(b.maximum, fastest, shared.layer, ITEMS);                               \
   }
 
 #if STAGES == 1

@@ -7,7 +7,8 @@
 
 INLINE void primitives_at(index64 i, index64 j, index64 k, stage_parameters p, stage_buffers b) {
   index64 cell = layout_index(p.array, i, j, k), spacing = p.array.size;
-  store_state(b.primitives, spacing, cell, primitive(load_state(b.input, spacing, cell), p.method.gas, p.solids));
+  store_state(b.primitives, spacing, cell,
+              primitive(load_state(b.input, spacing, cell), p.method.gas, p.solids));
 }
 MAP_KERNEL(primitives, stage_parameters, stage_buffers)
 
@@ -15,23 +16,26 @@ INLINE void muscl_at(index64 cell, stage_parameters p, stage_buffers b, int limi
   index64 spacing = p.array.size;
   state below = load_state(b.primitives, spacing, cell - p.axis_stride);
   state above = load_state(b.primitives, spacing, cell + p.axis_stride);
-  store_state(b.slopes, spacing, cell,
-              limited_slope(below, load_state(b.primitives, spacing, cell), above, p.axis, limiter, p.solids));
+  store_state(
+      b.slopes, spacing, cell,
+      limited_slope(below, load_state(b.primitives, spacing, cell), above, p.axis, limiter, p.solids));
 }
 
 INLINE void hllc_at(index64 cell, stage_parameters p, stage_buffers b, int axis) {
   index64 spacing = p.array.size, below = cell - p.axis_stride;
   state left = high_face(load_state(b.primitives, spacing, below), load_state(b.slopes, spacing, below));
   state right = low_face(load_state(b.primitives, spacing, cell), load_state(b.slopes, spacing, cell));
-  store_state(b.fluxes + axis * VARIABLES * spacing, spacing, cell, hllc_flux(left, right, axis, p.method.gas, p.solids));
+  store_state(b.fluxes + spacing * VARIABLES * axis, spacing, cell,
+              hllc_flux(left, right, axis, p.method.gas, p.solids));
 }
 
 INLINE void update_at(index64 cell, stage_parameters p, stage_buffers b, int blends) {
   index64 spacing = p.array.size;
   state outflow = difference(load_state(b.fluxes, spacing, cell + 1), load_state(b.fluxes, spacing, cell));
-  EACH(d, DIM - 1) {
-    GLOBAL const real *fluxes = b.fluxes + (d + 1) * VARIABLES * spacing;
-    state net = difference(load_state(fluxes, spacing, cell + p.array.stride[d + 1]), load_state(fluxes, spacing, cell));
+  EACH (d, DIM - 1) {
+    GLOBAL const real *fluxes = b.fluxes + spacing * VARIABLES * (d + 1);
+    state net = difference(load_state(fluxes, spacing, cell + p.array.stride[d + 1]),
+                           load_state(fluxes, spacing, cell));
     outflow = add_outflow(outflow, net, d + 1, p.method);
   }
   state u = euler_step(load_state(b.input, spacing, cell), outflow, b.clock->now.dt_over_dx, p.solids);
@@ -40,10 +44,10 @@ INLINE void update_at(index64 cell, stage_parameters p, stage_buffers b, int ble
 }
 
 /* A kernel that is one of the functions above with its last argument a constant. */
-#define STAGED_KERNEL(name, function, constant) \
-  INLINE void name##_at(index64 i, index64 j, index64 k, stage_parameters p, stage_buffers b) { \
-    if (!HALTED(b.clock)) function(layout_index(p.array, i, j, k), p, b, constant); \
-  } \
+#define STAGED_KERNEL(name, function, constant)                                                              \
+  INLINE void name##_at(index64 i, index64 j, index64 k, stage_parameters p, stage_buffers b) {              \
+    if (!HALTED(b.clock)) function(layout_index(p.array, i, j, k), p, b, constant);                          \
+  }                                                                                                          \
   MAP_KERNEL(name, stage_parameters, stage_buffers)
 
 STAGED_KERNEL(muscl_minmod, muscl_at, EULERMARK_MINMOD)

@@ -21,13 +21,14 @@ MAP_KERNEL(time_step, clock_parameters, clock_buffers)
 /* One index for each line of cells: all lines along x, then along y, then z. */
 INLINE void boundaries_at(index64 line, index64 j, index64 k, boundary_parameters p, boundary_buffers b) {
   real time = stage_time(b.clock->now, p.time_fraction);
-  EACH(axis, DIM) {
+  EACH (axis, DIM) {
     index64 across = p.cells[axis == 0 ? 1 : 0], lines = across * p.cells[axis == 2 ? 1 : 2];
     if (line >= 0 && line < lines) {
       index64 slow = DIM == 3 ? line / across : 0, fast = line - slow * across;
       index64 x = axis == 0 ? 0 : fast, y = axis == 0 ? fast : axis == 1 ? 0 : slow, z = axis == 2 ? 0 : slow;
-      fill_line_ghosts(b.state + layout_index(p.array, x, y, z), p.array.size, p.array.stride[axis], p.cells[axis], b.sides,
-                       axis, p.first[0] + x, p.first[1] + y, p.first[2] + z, time, p.gas);
+      fill_line_ghosts(b.state + layout_index(p.array, x, y, z), p.array.size, p.array.stride[axis],
+                       p.cells[axis], b.sides, axis, p.first[0] + x, p.first[1] + y, p.first[2] + z, time,
+                       p.gas);
     }
     line -= lines;
   }

@@ -1,0 +1,74 @@
+/* What the tests share: cmocka, a shell to run the program in, and seeded random numbers. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "harness/output/record.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define TEST(name) static void name(void **unused)
+#define RUN_TESTS(...)                                                                                       \
+  int main(void) {                                                                                           \
+    const struct CMUnitTest tests[] = {__VA_ARGS__};                                                         \
+    return cmocka_run_group_tests(tests, open_scratch, close_scratch);                                       \
+  }
+#define T cmocka_unit_test
+
+#define assert_near(value, expected, slack)                                                                  \
+  do {                                                                                                       \
+    double got = (value), wanted = (expected);                                                               \
+    if (!(fabs(got - wanted) <= (slack)))                                                                    \
+      fail_msg("%s is %.17g, not within %g of %.17g", #value, got, (double)(slack), wanted);                 \
+  } while (0)
+#define assert_contains(text, part)                                                                          \
+  do {                                                                                                       \
+    if (!strstr(text, part)) fail_msg("no \"%s\" in:\n%s", part, text);                                      \
+  } while (0)
+#define skip_unless(condition, reason)                                                                       \
+  do {                                                                                                       \
+    if (!(condition)) {                                                                                      \
+      printf("skipped: %s: %s\n", __func__, reason);                                                         \
+      skip();                                                                                                \
+    }                                                                                                        \
+  } while (0)
+
+int open_scratch(void **unused);
+int close_scratch(void **unused);
+
+/* It lasts until the next command. `record` is the output, if that is JSON. */
+typedef struct {
+  char *out, *err;
+  json_t *record;
+} outcome;
+
+/* Runs a shell command in which $E is the program, $B its build folder and $T a scratch folder, and fails the
+ * test unless it ends with `status`. */
+const outcome *expect(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool succeeds(const char *command);
+bool has_backend(const char *name);
+
+void write_scratch(const char *name, const char *text);
+
+/* The caller frees it. */
+char *read_scratch(const char *name, size_t *size);
+
+const json_t *result_at(const outcome *ran, size_t index);
+
+/* Follows a path such as "totals.mass". */
+const json_t *member_at(const json_t *object, const char *path);
+double number_at(const json_t *object, const char *path);
+const char *text_at(const json_t *object, const char *path);
+const json_t *kernel_named(const json_t *result, const char *name);
+
+/* There are `count` results, and each has this verdict. */
+void assert_verdicts(const outcome *ran, size_t count, const char *verdict);
+
+int random_below(int limit);
+double random_between(double low, double high);

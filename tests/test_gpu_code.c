@@ -1,0 +1,136 @@
+/* The GPU kernels and backends, with no GPU: compiled for real cards, checked for races, and run on
+ * stand-ins. */
+#include "tests/support/testing.h"
+
+#define CUDA "LD_PRELOAD=$B/emulator/libcuda.so.1 LD_LIBRARY_PATH=$B/emulator $E "
+#define HIP "LD_PRELOAD=$B/emulator/libhip.so $E "
+
+static void assert_no_spills(const char *architecture) {
+  static const char *const runs[] = {"bench2d --limiter minmod,vanleer,mc --precision fp64,fp32",
+                                     "bench3d --limiter minmod,vanleer,mc --precision fp64,fp32",
+                                     "forward-step --integrator euler,rk3", "sod",
+                                     "bench3d --variant staged"};
+  for (int i = 0; i < COUNT_OF(runs); i++) {
+    const outcome *ran = expect(0, "$E profile %s --arch %s --json -", runs[i], architecture);
+    size_t index, place;
+    const json_t *entry, *row;
+    assert_true(json_array_size(member_at(result_at(ran, 0), "kernels")) >= 4 - (i == 2));
+    json_array_foreach (member_at(ran->record, "results"), index, entry)
+      json_array_foreach (member_at(entry, "kernels"), place, row) {
+        assert_true(number_at(row, "registers") > 0 && number_at(row, "occupancy") > 0 &&
+                    *text_at(row, "occupancy_limit"));
+        if (number_at(row, "spill_bytes") != 0 || number_at(row, "private_bytes") != 0)
+          fail_msg("%s spills in %s", text_at(row, "name"), record_label(entry).text);
+      }
+  }
+}
+
+TEST(kernels_compile_for_sm_90_with_no_spill) {
+  skip_unless(succeeds("test -f $B/lib/compiler-cuda.so"), "the CUDA toolkit is not installed");
+  assert_no_spills("sm_90");
+}
+
+TEST(kernels_compile_for_gfx90a_with_no_spill) {
+  skip_unless(succeeds("test -f $B/lib/compiler-hip.so"), "HIP is not installed");
+  assert_no_spills("gfx90a");
+}
+
+TEST(a_real_spill_is_seen_and_fails_compare) {
+  skip_unless(succeeds("test -f $B/lib/compiler-cuda.so"), "the CUDA toolkit is not installed");
+  const outcome *ran = expect(1, "$E profile bench2d --arch sm_90 --json $T/old.json && $E profile bench2d "
+                                 "--arch sm_90 --group 760 --json $T/new.json &&"
+                                 "$E compare $T/old.json $T/new.json");
+  assert_contains(ran->out, "a new spill");
+}
+
+/* It exits with 0 whatever it finds, so its log must be empty. */
+TEST(oclgrind_finds_no_race_or_overrun) {
+  static const char *const runs[] = {
+      "sod --cells 40 --group 16 --integrator euler",
+      "forward-step --cells 23x10 --group 12x1x3 --integrator rk3 --precision fp32",
+      "blast3d --cells 7x5x4 --group 8x7x3 --parts 2", "double-mach --cells 9x5 --variant staged"};
+  skip_unless(succeeds("command -v oclgrind && test -f $B/lib/backend-opencl.so"),
+              "oclgrind is not installed");
+  for (int i = 0; i < COUNT_OF(runs); i++) {
+    const outcome *ran = expect(0,
+                                "oclgrind --data-races --check-api --log $T/log $E verify %s --steps 2 "
+                                "--backend opencl --json - && cat $T/log >&2 && ! test -s $T/log",
+                                runs[i]);
+    assert_verdicts(ran, 1, "bitwise");
+    assert_contains(text_at(result_at(ran, 0), "device"), "Oclgrind");
+  }
+}
+
+static void assert_backend_runs(const char *program, const char *name) {
+  assert_verdicts(expect(0,
+                         "%s verify forward-step --cells 37x11 --end 0.02 --integrator euler --variant "
+                         "fused,staged --backend %s:1 --json -",
+                         program, name),
+                  2, "bitwise");
+  for (int on_device = 0; on_device < 2; on_device++) {
+    const outcome *ran = expect(0,
+                                "%s verify blast3d --cells 9 --steps 2 --precision fp32 --group 9x6 --parts "
+                                "3 --halos %s --backend %s --json -",
+                                program, on_device ? "device" : "host", name);
+    assert_verdicts(ran, 1, "bitwise");
+    assert_string_equal(text_at(result_at(ran, 0), "placement.halos"), on_device ? "device" : "host");
+    assert_near(number_at(result_at(ran, 0), "placement.devices"), 2, 0);
+    assert_true(json_is_true(member_at(result_at(ran, 0), "placement.shares_gpu")));
+  }
+  assert_contains(expect(2, "%s run bench2d --cells 4096 --backend %s", program, name)->err,
+                  "too large for the memory");
+}
+
+TEST(the_cuda_backend_runs_on_a_stand_in) {
+  skip_unless(succeeds("test -f $B/emulator/libcuda.so.1"), "the CUDA toolkit is not installed");
+  assert_backend_runs(CUDA, "cuda");
+  assert_verdicts(
+      expect(0,
+             CUDA "verify bench2d --cells 19 --steps 2 --place cuda:1@1,serial@2 --memory prefetch --json -"),
+      1, "bitwise");
+  assert_string_equal(text_at(result_at(expect(0, CUDA "run sod --steps 1 --json -"), 0), "backend"), "cuda");
+}
+
+TEST(the_hip_backend_runs_on_a_stand_in) {
+  skip_unless(succeeds("test -f $B/emulator/libhip.so"), "HIP is not installed");
+  assert_backend_runs(HIP, "hip");
+  const json_t *entry =
+      result_at(expect(0, "EULERMARK_PROFILE=1 " HIP "run sod --steps 2 --backend hip --json -"), 0);
+  assert_string_equal(text_at(entry, "trace.source"), "HIP events");
+  assert_true(number_at(kernel_named(entry, "stage_last"), "seconds") > 0);
+}
+
+TEST(a_cuda_profile_takes_cupti_times_and_nvml_readings_without_counters) {
+  skip_unless(succeeds("test -f $B/emulator/libcuda.so.1"), "the CUDA toolkit is not installed");
+  /* Two parts, since the stand-in is too slow for the ceilings that one part would bring. */
+  const json_t *entry = result_at(
+      expect(0, CUDA "profile bench2d --cells 16 --steps 3 --repeats 1 --place cuda:0@1,cuda:1@1 --json -"),
+      0);
+  assert_string_equal(text_at(entry, "trace.source"), "CUPTI activity records");
+  assert_near(number_at(kernel_named(entry, "pack"), "seconds"), 12e-3, 1e-9);
+  assert_near(number_at(entry, "power.watts"), 500, 100);
+  assert_near(number_at(entry, "power.memory_megahertz"), 2000, 0);
+  assert_string_equal(text_at(entry, "power.throttling"), "power cap");
+  assert_contains(text_at(entry, "trace.no_counters"), "one part");
+}
+
+/* The clock comes back once for each batch, and nothing else does. */
+TEST(the_host_does_not_wait_for_each_step) {
+  skip_unless(has_backend("opencl"), "there is no OpenCL device");
+  const json_t *entry =
+      result_at(expect(0, "EULERMARK_PROFILE=1 $E run sod --steps 500 --backend opencl --json -"), 0);
+  assert_near(number_at(kernel_named(entry, "time_step"), "calls"), 500, 0);
+  assert_near(number_at(kernel_named(entry, "device to host"), "calls"), 2, 0);
+}
+
+TEST(the_executable_needs_no_backends_library) {
+  expect(1, "ldd $E | grep -iE 'cuda|nvrtc|hip|opencl|omp|mpi|hwloc'");
+  const outcome *ran = expect(0, "cp $E $T/alone && $T/alone devices && $T/alone run sod");
+  assert_contains(ran->out, "cuda cannot run: backend-cuda was left out");
+}
+
+RUN_TESTS(T(kernels_compile_for_sm_90_with_no_spill), T(kernels_compile_for_gfx90a_with_no_spill),
+          T(a_real_spill_is_seen_and_fails_compare), T(oclgrind_finds_no_race_or_overrun),
+          T(the_cuda_backend_runs_on_a_stand_in), T(the_hip_backend_runs_on_a_stand_in),
+          T(a_cuda_profile_takes_cupti_times_and_nvml_readings_without_counters),
+          T(the_host_does_not_wait_for_each_step), T(the_executable_needs_no_backends_library))

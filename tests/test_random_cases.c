@@ -1,0 +1,51 @@
+/* Every option together, at awkward sizes: each backend must give the reference's bits. */
+#include "tests/support/random_case.h"
+#include "tests/support/testing.h"
+
+static void verify_random_case(const char *backends, int backend_count, bool has_groups) {
+  static const int sizes[] = {1, 1, 2, 3, 5, 7, 17, 31, 67, 131, 263};
+  static const char *const schemes[] = {"minmod --integrator euler",
+                                        "first-order --integrator euler",
+                                        "minmod",
+                                        "vanleer",
+                                        "mc",
+                                        "first-order",
+                                        "minmod --integrator rk3",
+                                        "vanleer --integrator rk3",
+                                        "mc --integrator rk3"};
+  int dimensions = 1 + random_below(3), cells[3];
+  for (int axis = 0; axis < 3; axis++) cells[axis] = sizes[random_below(COUNT_OF(sizes) - axis * dimensions)];
+  write_random_case(dimensions, cells);
+
+  char options[200];
+  TEXT_FORMAT(options, "--limiter %s --precision fp%d --threads %d", schemes[random_below(COUNT_OF(schemes))],
+              32 << random_below(2), 1 + random_below(5));
+  if (random_below(2))
+    TEXT_APPEND(options, " --group %dx%dx%d", 4 * has_groups + 1 + random_below(30),
+                4 * has_groups + 1 + random_below(6), 1 + random_below(9));
+  if (cells[0] > 16 && random_below(2)) TEXT_APPEND(options, " --parts %d", 2 + random_below(6));
+  if (random_below(2))
+    TEXT_APPEND(options, " --steps %d", random_below(6));
+  else
+    TEXT_APPEND(options, " --end %g",
+                0.1 / (cells[0] + (dimensions > 1) * cells[1] + (dimensions > 2) * cells[2]));
+  assert_verdicts(
+      expect(0,
+             "cat $T/random.ini >&2; $E verify $T/random.ini --backend %s --variant fused,staged %s --json -",
+             backends, options),
+      2L * backend_count, "bitwise");
+}
+
+TEST(on_the_cpu_backends) {
+  bool openmp = has_backend("openmp");
+  for (int round = 0; round < 150; round++)
+    verify_random_case(openmp ? "serial,openmp" : "serial", 1 + openmp, false);
+}
+
+/* Each round compiles a program, so there are few. */
+TEST(on_opencl) {
+  skip_unless(has_backend("opencl"), "there is no OpenCL device");
+  for (int round = 0; round < 12; round++) verify_random_case("opencl", 1, true);
+}
+
+RUN_TESTS(T(on_the_cpu_backends), T(on_opencl))
