@@ -94,7 +94,7 @@ void session_copy(session *self, queue_name queue, copy_direction direction, dev
   if (!healthy(self) || bytes == 0) return;
   double start = self->trace ? host_seconds() : 0;
   self->choice.backend->copy(self->device, queue, direction, to, from, bytes, &self->error);
-  if (self->trace)
+  if (self->trace && self->choice.info.has_groups) /* a CPU has no transfers */
     trace_call(self, names[direction], (trace_entry){.is_copy = true, .queue = queue, .amount = bytes},
                start);
 }

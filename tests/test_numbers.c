@@ -128,8 +128,10 @@ TEST(the_scaling_fit_finds_planted_costs_and_ignores_shared_devices) {
     points[i] = scaling_point_of(&cut, (const bool[]){true, true, false}, 32, 2);
     points[i].shares = i == 3;
     points[i].seconds = points[i].shares ? 1 : scaling_predict(&truth, &points[i]);
+    points[i].exchange_seconds = points[i].seconds - truth.cell_seconds * points[i].part_cells;
   }
   scaling_model fitted = scaling_fit(points, COUNT_OF(points));
+  assert_near(fitted.cell_seconds, truth.cell_seconds, 1e-18);
   assert_near(fitted.latency, truth.latency, 1e-12);
   assert_near(fitted.byte_seconds, truth.byte_seconds, 1e-15);
 }

@@ -116,7 +116,7 @@ TEST(an_error_on_any_rank_ends_all_with_one_message) {
 }
 
 static void assert_scaling(const outcome *ran) {
-  assert_verdicts(ran, 5, "bitwise");
+  assert_verdicts(ran, 6, "bitwise");
   assert_near(number_at(ran->record, "scaling.strong.2.parts"), 3, 0);
   assert_near(number_at(ran->record, "scaling.strong.2.cells"), 300 * 300, 0);
   assert_near(number_at(ran->record, "scaling.weak.2.cells"), 3 * 300 * 300, 0);

@@ -3,11 +3,13 @@
 
 TEST(the_default_suite_passes_on_every_backend_found) {
   const outcome *ran = expect(0, "$E verify --json - --junit $T/junit.xml");
-  size_t results = json_array_size(member_at(ran->record, "results"));
-  assert_true(results >= 17 && json_array_size(member_at(ran->record, "checks")) == 36);
+  size_t results = json_array_size(member_at(ran->record, "results")), absent = 5 - results / 17;
+  assert_true(results >= 17);
+  assert_int_equal(json_array_size(member_at(ran->record, "checks")), 36 + absent);
   assert_verdicts(ran, results, "bitwise");
-  expect(0, "test $(grep -c '<testcase' $T/junit.xml) = %zu && grep 'failures=\"0\"' $T/junit.xml",
-         results + 36);
+  expect(0, "grep 'tests=\"%zu\" failures=\"0\" errors=\"0\" skipped=\"%zu\"' $T/junit.xml",
+         results + 36 + absent, absent);
+  expect(0, "test $(grep -c '<testcase' $T/junit.xml) = %zu", results + 36 + absent);
 }
 
 TEST(golden_digests_hold_at_each_isa_level) {

@@ -19,6 +19,14 @@ static void add_place(command_context *self, target first, bool named) {
   for (int i = 0; i < place->count; i++) place->targets[i] = first;
 }
 
+static void note_absent(command_context *self, target_kind kind, const failure *absent) {
+  check_outcome check = {.value = NAN, .bound = NAN, .skipped = true};
+  TEXT_FORMAT(check.name, "the %s backend", BACKEND_NAMES[kind]);
+  TEXT_FORMAT(check.detail, "%s", absent->message);
+  record_add_check(self->record, &check);
+  self->skipped++;
+}
+
 bool command_choose_places(command_context *self, bool all_found, failure *why) {
   const options *given = &self->given;
   if (!(self->places = host_allocate(
@@ -33,7 +41,10 @@ bool command_choose_places(command_context *self, bool all_found, failure *why) 
   for (target_kind kind = TARGET_SERIAL; all_found && kind < TARGET_PORT; kind++) {
     const backend_devices *found = catalog_devices(&self->lab.catalog, kind);
     failure absent = found->absent;
-    if (world_agree(found->count > 0, &absent)) add_place(self, (target){kind, -1, .weight = 0}, false);
+    if (world_agree(found->count > 0, &absent))
+      add_place(self, (target){kind, -1, .weight = 0}, false);
+    else
+      note_absent(self, kind, &absent);
   }
   if (self->place_count > 0) return true;
   double best = catalog_best(&self->lab.catalog);

@@ -45,5 +45,6 @@ typedef bool result_hook(command_context *self, const trial *plan, const result 
 /* Plans every experiment, so that bad input stops the command before any long work; then runs them. */
 bool command_run_experiments(command_context *self, result_hook *hook, failure *why);
 
+void print_absent_backends(const device_catalog *catalog, FILE *stream);
 void command_note_check(void *context, const check_outcome *check);
 void command_release(command_context *self);

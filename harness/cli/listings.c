@@ -19,15 +19,19 @@ static void device_row(const void *context, int index, table_row *row) {
   row_add(row, "%s", info->driver);
 }
 
+void print_absent_backends(const device_catalog *catalog, FILE *stream) {
+  for (int kind = 0, absent = 0; kind < TARGET_PORT; kind++)
+    if (catalog->backends[kind].probed && catalog->backends[kind].count == 0)
+      fprintf(stream, "%s%s cannot run: %s\n", absent++ ? "" : "\n", BACKEND_NAMES[kind],
+              catalog->backends[kind].absent.message);
+}
+
 bool command_devices(command_context *self, failure *why) {
   device_catalog *catalog = &self->lab.catalog;
   for (target_kind kind = 0; kind < TARGET_PORT; kind++) catalog_devices(catalog, kind);
   table_print_all("backend|device|kind|>units|>memory|fp64|driver", TARGET_PORT * MOST_DEVICES, device_row,
                   catalog, self->out);
-  for (target_kind kind = 0, absent = 0; kind < TARGET_PORT; kind++)
-    if (catalog->backends[kind].count == 0)
-      fprintf(self->out, "%s%s cannot run: %s\n", absent++ ? "" : "\n", BACKEND_NAMES[kind],
-              catalog->backends[kind].absent.message);
+  print_absent_backends(catalog, self->out);
   return true;
 }
 

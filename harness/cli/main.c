@@ -67,6 +67,10 @@ static bool write_records(command_context *self, FILE *standard_output, failure 
   return written;
 }
 
+static void list_absent_backends(const command_context *self) {
+  if (self->place_count > 0 && !self->places->named) print_absent_backends(&self->lab.catalog, self->out);
+}
+
 static bool run_command(command_context *self, failure *why) {
   const options *given = &self->given;
   bool is_first = world()->rank == 0;
@@ -81,6 +85,7 @@ static bool run_command(command_context *self, failure *why) {
   if (must_check && self->ports_verified == 0 && self->failed == 0)
     command_note_check(
         self, &(check_outcome){"at least one result is checked", "no check ran", 0, 1, .is_least = true});
+  if (must_check) list_absent_backends(self);
   if (must_check)
     fprintf(self->out, "\n%d passed, %d failed, %d skipped\n", self->passed, self->failed, self->skipped);
   fflush(self->out);

@@ -11,8 +11,8 @@
 enum { MOST_POINTS = 32, PROJECTIONS = 4 };
 
 typedef struct {
-  int count, next; /* points in each series; results so far */
-  scaling_point strong[MOST_POINTS], weak[MOST_POINTS];
+  int count, next;                                          /* points in each series; results so far */
+  scaling_point strong[MOST_POINTS], weak[MOST_POINTS + 1]; /* the tiny run comes last */
   grid base;
   bool periodic[3];
   double cell_bytes;
@@ -40,8 +40,9 @@ static bool note_point(command_context *self, const trial *plan, const result *f
   point->shares = plan->targets[0].info.is_gpu
                       ? point->devices < point->parts
                       : point->parts > point->devices * (int)sysconf(_SC_NPROCESSORS_ONLN);
+  point->is_tiny = place == study->count;
   if (study->next++ == 0) study->weak[0] = *point;
-  json_object_set_new(entry, "series", json_string(weak ? "weak" : "strong"));
+  json_object_set_new(entry, "series", json_string(point->is_tiny ? "latency" : weak ? "weak" : "strong"));
   return true;
 }
 
@@ -110,8 +111,8 @@ static void series_row(const void *series, int index, table_row *row) {
 static void report(command_context *self, const scaling_study *study, int stages) {
   scaling_point all[2 * MOST_POINTS];
   memcpy(all, study->strong, study->count * sizeof *all);
-  memcpy(all + study->count, study->weak + 1, (study->count - 1) * sizeof *all);
-  scaling_model model = scaling_fit(all, 2 * study->count - 1);
+  memcpy(all + study->count, study->weak + 1, study->count * sizeof *all);
+  scaling_model model = scaling_fit(all, study->next);
   const named_number figures[] = {{"cell_seconds", model.cell_seconds},
                                   {"latency_seconds", model.latency},
                                   {"bytes_per_second", 1 / model.byte_seconds}};
@@ -163,7 +164,12 @@ static bool add_series(command_context *self, scaling_study *study, experiment b
       if ((!weak || count > 1) && !command_add(self, &request, why)) return false;
     }
   }
-  return true;
+  if (most == 1) return true;
+  experiment tiny = self->experiments[self->experiment_count - 1];
+  for (int axis = 0; axis < study->base.dimensions; axis++)
+    tiny.changes.cells[axis] = least_index(study->base.cells[axis], 16);
+  grow_grid(&tiny.changes, study->base.dimensions, most);
+  return command_add(self, &tiny, why);
 }
 
 /* The strong series keeps the grid that one part would run. Steps are fixed, so that a finer grid adds none.

@@ -25,19 +25,34 @@ double scaling_predict(const scaling_model *model, const scaling_point *point) {
          model->byte_seconds * point->bytes;
 }
 
+/* The mean, over the points with the most parts, since cores that share a memory are slower than one alone.
+ */
+static double fit_cell_cost(const scaling_point *points, int count) {
+  double sum = 0;
+  int used = 0, parts = 0;
+  for (const scaling_point *point = points; point < points + count; point++) {
+    if (point->shares || point->is_tiny || isnan(point->seconds) || point->parts < parts) continue;
+    if (point->parts > parts) sum = used = 0;
+    parts = point->parts;
+    sum += (point->seconds - point->exchange_seconds) / point->part_cells;
+    used++;
+  }
+  return sum / used;
+}
+
 scaling_model scaling_fit(const scaling_point *points, int count) {
-  scaling_model model = {.cell_seconds = points->seconds / points->part_cells};
-  double mm = 0, mb = 0, bb = 0, mx = 0, bx = 0; /* sums of products of messages, bytes and excess time */
-  for (const scaling_point *point = points + 1; point < points + count; point++) {
-    double excess = 1 - model.cell_seconds * point->part_cells / point->seconds;
-    double messages = point->messages / point->seconds, bytes = point->bytes / point->seconds;
-    if (point->shares || isnan(excess)) continue;
-    model.is_fitted = true;
+  scaling_model model = {.cell_seconds = fit_cell_cost(points, count)};
+  double mm = 0, mb = 0, bb = 0, mx = 0, bx = 0; /* sums of products of messages, bytes and the time, x */
+  for (const scaling_point *point = points; point < points + count; point++) {
+    if (point->shares || !(point->exchange_seconds > 0)) continue;
+    double messages = point->messages / point->exchange_seconds,
+           bytes = point->bytes / point->exchange_seconds;
+    model.is_fitted = !isnan(model.cell_seconds);
     mm += messages * messages;
     mb += messages * bytes;
     bb += bytes * bytes;
-    mx += messages * excess;
-    bx += bytes * excess;
+    mx += messages;
+    bx += bytes;
   }
   if (!model.is_fitted) return model;
   double determinant = mm * bb - mb * mb;

@@ -10,7 +10,8 @@
 #define HAS_GROUPS 0
 #define BUFFER(type) type *
 
-#if defined(__AVX512F__)
+/* The sanitizers get the widest vectors, whose spare lanes reach furthest, on any processor. */
+#if defined(__AVX512F__) || defined(__SANITIZE_ADDRESS__)
 #define LANES (64 / REAL_BYTES)
 #elif defined(__AVX__)
 #define LANES (32 / REAL_BYTES)

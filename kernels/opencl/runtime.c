@@ -4,6 +4,7 @@
 
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,7 +38,7 @@ static bool succeeded(cl_int code, const char *call, failure *why) {
 #define QUERY(id, what, value) clGetDeviceInfo(id, what, sizeof(value), &(value), NULL)
 
 /* GPUs come first, so that device 0 is not a CPU driver that happens to be installed beside one. */
-static int find_devices(cl_device_id ids[MOST_DEVICES]) {
+static int search_platforms(cl_device_id ids[MOST_DEVICES]) {
   cl_platform_id platforms[MOST_PLATFORMS];
   cl_uint platform_count = 0;
   if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) return 0;
@@ -55,6 +56,15 @@ static int find_devices(cl_device_id ids[MOST_DEVICES]) {
         if (((type & CL_DEVICE_TYPE_CPU) == 0) == want_gpu) ids[count++] = found[i];
       }
     }
+  return count;
+}
+
+/* PoCL 3 hands a second thread its devices before the first has finished setting them up. */
+static int find_devices(cl_device_id ids[MOST_DEVICES]) {
+  static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&one_at_a_time);
+  int count = search_platforms(ids);
+  pthread_mutex_unlock(&one_at_a_time);
   return count;
 }
 

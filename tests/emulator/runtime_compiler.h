@@ -12,8 +12,9 @@ RTC(Result) RTC(CompileProgram)(RTC(Program) prog, int numOptions, OPTION_LIST o
 }
 
 RTC(Result)
-RTC(CreateProgram)(RTC(Program) * prog, const char *src, const char *name, int numHeaders,
-                   OPTION_LIST headers, OPTION_LIST includeNames) {
+RTC(CreateProgram)
+(RTC(Program) * prog, const char *src, const char *name, int numHeaders, OPTION_LIST headers,
+ OPTION_LIST includeNames) {
   *prog = (RTC(Program))program_create(src);
   return 0;
 }

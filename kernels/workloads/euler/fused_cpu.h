@@ -12,15 +12,38 @@
 #define CPU_TILE_WIDTH CPU_TILE_WIDTH_IN(DIM)
 #define CPU_TILE_HEIGHT CPU_TILE_HEIGHT_IN(DIM)
 #define MARGIN 16 /* a vector or more on each side of a row: the rim, and lanes that nothing reads */
-#define PITCH (CPU_TILE_WIDTH + 2 * MARGIN)
+#define PITCH (CPU_TILE_WIDTH + (LANES < MARGIN ? 2 : 3) * MARGIN)
 #define ROW_RIM (DIM == 3 ? GHOST_DEPTH : 0)
 #define ROWS (CPU_TILE_HEIGHT + 2 * ROW_RIM)
 #define MARCH_AXIS (DIM - 1)
 
+/* A bit for each CHUNK cells of a row, set if they or the two before them hold a solid. Only those chunks pay
+ * for the tests that obstacles need. */
+typedef uint32_t solid_chunks;
+#define CHUNK 16
+
 typedef struct {
   _Alignas(64) real values[VARIABLES * PITCH];
-  bool has_solids;
+  solid_chunks solids;
 } row;
+
+/* A stretch of chunks that are alike. */
+typedef struct {
+  index64 from, to;
+  bool has_solids;
+} span;
+
+/* Start with a zeroed `next`. */
+INLINE bool next_span(solid_chunks solids, index64 count, span *next) {
+  if (next->to >= count) return false;
+  solid_chunks ahead = solids >> next->to / CHUNK;
+  next->from = next->to;
+  next->has_solids = ahead & 1;
+  next->to = ahead
+                 ? least_index(next->from + (index64)CHUNK * __builtin_ctz(ahead & 1 ? ~ahead : ahead), count)
+                 : count;
+  return true;
+}
 
 /* What a march carries from one row to the next: its high faces and its low fluxes. */
 typedef struct {
@@ -52,19 +75,30 @@ INLINE void swap_rows(row **a, row **b) {
   *b = kept;
 }
 
+static solid_chunks find_solids(const real *density, index64 count) {
+  real_bits any = 0;
+  EACH_LANE (i, -LANES, count) any |= density[i] == 0 ? 1 : 0;
+  solid_chunks solids = 0;
+  for (index64 first = 0; any && first < count; first += CHUNK) {
+    real_bits here = density[first - 2] == 0 || density[first - 1] == 0;
+    EACH_LANE (i, first, first + CHUNK) here |= density[i] == 0 ? 1 : 0;
+    solids |= (solid_chunks)here << first / CHUNK;
+  }
+  return solids;
+}
+
 static void load_primitives(const tile_work *work, row *to, index64 first_cell) {
   const real *from = work->b.input + first_cell;
   const index64 spacing = work->p.array.size, end = whole_vectors(work->width + GHOST_DEPTH);
   const ideal_gas gas = work->p.method.gas;
   real *cells = cells_of(to);
-  real_bits solid = 0;
-  if (work->p.solids)
-    EACH_LANE (i, -LANES, end) solid |= from[i] == 0 ? 1 : 0;
-  to->has_solids = solid;
-  if (solid)
-    EACH_LANE (i, -LANES, end) put(cells, i, primitive(load_state(from, spacing, i), gas, 1));
-  if (!solid)
-    EACH_LANE (i, -LANES, end) put(cells, i, primitive(load_state(from, spacing, i), gas, 0));
+  EACH_LANE (i, -LANES, end) put(cells, i, primitive(load_state(from, spacing, i), gas, 0));
+  /* Second, because the loop above is the one that waits for memory, and it waits for all fields at once. */
+  to->solids = work->p.solids ? find_solids(from, end) : 0;
+  for (span s = {0}; next_span(to->solids, end, &s);)
+    if (s.has_solids)
+      EACH_LANE (i, s.from ? s.from : -LANES, s.to)
+        put(cells, i, primitive(load_state(from, spacing, i), gas, 1));
 }
 
 typedef struct {
@@ -80,25 +114,27 @@ INLINE void face_at(face_rows r, index64 i, int axis, int limiter, int solids) {
   put(r.high, i, high_face(centre, slope));
 }
 
-INLINE void faces_with(face_rows r, int axis, int limiter, bool solids) {
-  if (solids)
-    EACH_LANE (i, 0, whole_vectors(r.count)) face_at(r, i, axis, limiter, 1);
-  if (!solids)
-    EACH_LANE (i, 0, whole_vectors(r.count)) face_at(r, i, axis, limiter, 0);
+INLINE void faces_with(face_rows r, int axis, int limiter, solid_chunks solids) {
+  for (span s = {0}; next_span(solids, whole_vectors(r.count), &s);) {
+    if (s.has_solids)
+      EACH_LANE (i, s.from, s.to) face_at(r, i, axis, limiter, 1);
+    else
+      EACH_LANE (i, s.from, s.to) face_at(r, i, axis, limiter, 0);
+  }
 }
 
-static void find_faces(face_rows r, int axis, int limiter, bool solids) {
+static void find_faces(face_rows r, int axis, int limiter, solid_chunks solids) {
   switch (limiter) {
   case EULERMARK_MINMOD: faces_with(r, axis, EULERMARK_MINMOD, solids); break;
   case EULERMARK_VAN_LEER: faces_with(r, axis, EULERMARK_VAN_LEER, solids); break;
   case EULERMARK_MC: faces_with(r, axis, EULERMARK_MC, solids); break;
-  default: faces_with(r, axis, EULERMARK_FIRST_ORDER, false);
+  default: faces_with(r, axis, EULERMARK_FIRST_ORDER, 0);
   }
 }
 
 /* Gives each solid side of a face the mirror image of the other, so that the fluxes need no tests. */
-static void mirror_solid_faces(real *left, real *right, index64 count, int axis) {
-  EACH_LANE (i, 0, whole_vectors(count)) {
+static void mirror_solid_faces(real *left, real *right, span s, int axis) {
+  EACH_LANE (i, s.from, s.to) {
     state mirrored = face_side(get(left, i), get(right, i), axis, 1);
     put(right, i, face_side(get(right, i), get(left, i), axis, 1));
     put(left, i, mirrored);
@@ -116,8 +152,9 @@ INLINE void fluxes_along(const tile_work *work, const real *left, const real *ri
 }
 
 static void find_fluxes(const tile_work *work, real *left, real *right, real *flux, index64 count, int axis,
-                        bool solids) {
-  if (solids) mirror_solid_faces(left, right, count, axis);
+                        solid_chunks solids) {
+  for (span s = {0}; next_span(solids, whole_vectors(count), &s);)
+    if (s.has_solids) mirror_solid_faces(left, right, s, axis);
   EACH (d, DIM)
     if (d == axis) fluxes_along(work, left, right, flux, whole_vectors(count), d);
 }
@@ -126,7 +163,7 @@ static void find_fluxes(const tile_work *work, real *left, real *right, real *fl
  * that was there in `*previous`. */
 static void march(tile_work *work, march_front *front, row *below, row *centre, row *above, int axis,
                   bool solve, row **previous) {
-  bool solids = below->has_solids || centre->has_solids || above->has_solids;
+  solid_chunks solids = below->solids | centre->solids | above->solids;
   find_faces((face_rows){cells_of(below), cells_of(centre), cells_of(above), cells_of(work->low),
                          cells_of(work->spare_face), work->width},
              axis, work->p.limiter, solids);
@@ -141,8 +178,8 @@ static void march(tile_work *work, march_front *front, row *below, row *centre, 
 static void find_x_fluxes(tile_work *work, row *centre, row *flux) {
   real *cells = cells_of(centre) - 1, *low = cells_of(work->low), *high = cells_of(work->spare_face);
   find_faces((face_rows){cells - 1, cells, cells + 1, low, high, work->width + 2}, 0, work->p.limiter,
-             centre->has_solids);
-  find_fluxes(work, high, low + 1, cells_of(flux), work->width + 1, 0, centre->has_solids);
+             centre->solids);
+  find_fluxes(work, high, low + 1, cells_of(flux), work->width + 1, 0, centre->solids);
 }
 
 typedef struct {
@@ -156,13 +193,13 @@ INLINE state net_outflow(flux_rows f, index64 i, scheme method) {
   return outflow;
 }
 
-INLINE real_bits update_with(const tile_work *work, flux_rows f, index64 first_cell, int blends, int last,
-                             int solids) {
+INLINE real_bits update_span(const tile_work *work, flux_rows f, index64 first_cell, span s, int blends,
+                             int last, int solids) {
   const stage_parameters p = work->p;
   const real *input = work->b.input + first_cell, *start = work->b.start + first_cell,
              dt_over_dx = work->b.clock->now.dt_over_dx;
   real *output = work->b.output + first_cell, *began = work->scratch->sound;
-  EACH_LANE (i, 0, work->width) {
+  EACH_LANE (i, s.from, s.to) {
     state u = load_state(input, p.array.size, i), before = blends ? load_state(start, p.array.size, i) : u;
     u = euler_step(u, net_outflow(f, i, p.method), dt_over_dx, solids);
     store_state(output, p.array.size, i, blends ? blend(before, u, p.weight) : u);
@@ -170,19 +207,24 @@ INLINE real_bits update_with(const tile_work *work, flux_rows f, index64 first_c
   }
   real_bits fastest = 0;
   if (last)
-    EACH_LANE (i, 0, work->width)
+    EACH_LANE (i, s.from, s.to)
       fastest = higher_bits(
           fastest, signal_speed(load_state(output, p.array.size, i), (state){{began[i]}}, p.method, solids));
   return fastest;
 }
 
 INLINE real_bits update_row(const tile_work *work, flux_rows f, index64 first_cell, int blends, int last,
-                            bool solids) {
-  return solids ? update_with(work, f, first_cell, blends, last, 1)
-                : update_with(work, f, first_cell, blends, last, 0);
+                            solid_chunks solids) {
+  real_bits fastest = 0;
+  for (span s = {0}; next_span(solids, work->width, &s);) {
+    real_bits here = s.has_solids ? update_span(work, f, first_cell, s, blends, last, 1)
+                                  : update_span(work, f, first_cell, s, blends, last, 0);
+    fastest = here > fastest ? here : fastest;
+  }
+  return fastest;
 }
 
-typedef real_bits row_update(const tile_work *work, flux_rows f, index64 first_cell, bool solids);
+typedef real_bits row_update(const tile_work *work, flux_rows f, index64 first_cell, solid_chunks solids);
 
 static void march_tile(const native_task *task, row_update *update) {
   TAKE_ARGUMENTS(task, stage_parameters, stage_buffers);
@@ -219,7 +261,7 @@ static void march_tile(const native_task *task, row_update *update) {
                      {cells_of(x_flux) + 1, cells_of(y_front.flux)}};
       if (DIM > 1) f.low[MARCH_AXIS] = cells_of(previous);
       if (DIM > 1) f.high[MARCH_AXIS] = cells_of(fronts[j].flux);
-      real_bits in_row = update(&work, f, corner + j * row_step + k * layer_step, layer[j].has_solids);
+      real_bits in_row = update(&work, f, corner + j * row_step + k * layer_step, layer[j].solids);
       fastest = in_row > fastest ? in_row : fastest;
     }
     swap_rows(&layer, &next);
@@ -229,7 +271,7 @@ static void march_tile(const native_task *task, row_update *update) {
 }
 
 #define FUSED_KERNEL(name, blends, last)                                                                     \
-  static real_bits name##_row(const tile_work *work, flux_rows f, index64 first_cell, bool solids) {         \
+  static real_bits name##_row(const tile_work *work, flux_rows f, index64 first_cell, solid_chunks solids) { \
     return update_row(work, f, first_cell, blends, last, solids);                                            \
   }                                                                                                          \
   static void name##_task(const native_task *task) { march_tile(task, name##_row); }
