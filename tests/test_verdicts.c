@@ -70,6 +70,18 @@ TEST(tiling_holds_at_any_size) {
            1 + random_below(90), 1 + random_below(90), random_below(5));
 }
 
+TEST(a_state_that_is_hashed_on_threads_has_the_digest_of_its_parts) {
+  short_text digest;
+  const json_t *whole =
+      result_at(expect(0, "$E verify bench2d --cells 2099x2003 --steps 1 --backend serial --json -"), 0);
+  double mass = number_at(whole, "totals.mass");
+  TEXT_FORMAT(digest.text, "%s", text_at(whole, "digest"));
+  const json_t *cut = result_at(
+      expect(0, "$E run bench2d --cells 2099x2003 --steps 1 --backend serial --parts 2 --json -"), 0);
+  assert_string_equal(text_at(cut, "digest"), digest.text);
+  assert_near(number_at(cut, "totals.mass"), mass, 0);
+}
+
 TEST(a_long_fast_run_is_checked_in_legs) {
   const outcome *ran = expect(0, "$E verify forward-step --cells 60x20 --math fast --precision fp64,fp32 "
                                  "--limiter minmod,mc --backend serial --json -");
@@ -126,6 +138,7 @@ TEST(a_breakdown_stops_with_its_step_and_cell) {
 RUN_TESTS(T(the_default_suite_passes_on_every_backend_found), T(golden_digests_hold_at_each_isa_level),
           T(a_wrong_golden_digest_fails), T(the_full_matrix_has_every_stable_scheme),
           T(the_self_test_catches_every_fault), T(every_method_passes_a_right_run),
-          T(tiling_holds_at_any_size), T(a_long_fast_run_is_checked_in_legs),
-          T(a_users_tube_gets_its_errors_and_a_smooth_case_its_order), T(only_a_checked_run_has_a_speed),
-          T(a_backend_that_cannot_run_is_never_replaced), T(a_breakdown_stops_with_its_step_and_cell))
+          T(tiling_holds_at_any_size), T(a_state_that_is_hashed_on_threads_has_the_digest_of_its_parts),
+          T(a_long_fast_run_is_checked_in_legs), T(a_users_tube_gets_its_errors_and_a_smooth_case_its_order),
+          T(only_a_checked_run_has_a_speed), T(a_backend_that_cannot_run_is_never_replaced),
+          T(a_breakdown_stops_with_its_step_and_cell))

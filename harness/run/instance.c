@@ -11,7 +11,33 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { BLOCK_CELLS = 1 << 16 };
+enum { SLICE_CELLS = 1 << 16, LARGE_BOX = 1 << 22 };
+
+/* A block has a slice for each core that this process may use, if the box is large enough to gain by it. */
+static int64_t block_cells(box cells) {
+  int64_t slices = box_size(cells) < LARGE_BOX ? 1 : least_index(host_core_count(), MOST_HELPERS);
+  return least_index(box_size(cells), slices * SLICE_CELLS);
+}
+
+typedef struct {
+  const instance *source;
+  int64_t first, count;
+  slice_visitor *visit;
+  void *context;
+} block_work;
+
+static void visit_slice(void *context, int number) {
+  const block_work *work = context;
+  int64_t offset = (int64_t)number * SLICE_CELLS;
+  cell_slice slice = {work->source->job, work->source->cells, work->first + offset,
+                      least_index(SLICE_CELLS, work->count - offset), work->source->block};
+  slice.block.data += offset * slice.block.real_bytes;
+  work->visit(work->context, number, &slice);
+}
+
+static void visit_block(block_work work) {
+  parallel_each((int)divide_up(work.count, SLICE_CELLS), visit_slice, &work);
+}
 
 static bool copy_between_devices(void *device, void *to, const void *from, int64_t bytes) {
   session_copy(device, QUEUE_TRANSFER, COPY_BETWEEN_DEVICES, host_buffer(to), host_buffer(from), bytes);
@@ -67,7 +93,7 @@ void instance_describe(instance *self, const setup *job, box cells) {
                      .alone = member_alone(),
                      .euler = setup_describe(job, cells),
                      .harness.callbacks = {self, begin_exchange, end_exchange, reduce_minimum, NULL},
-                     .block = block_for(job, least_index(box_size(cells), BLOCK_CELLS))};
+                     .block = block_for(job, block_cells(cells))};
   self->member = &self->alone;
   for (int field = 0; field < job->fields; field++)
     self->fields[field] =
@@ -143,10 +169,14 @@ bool instance_write(instance *self, int64_t first, int64_t count, const cell_blo
   return true;
 }
 
+static void fill_slice(void *unused, int helper, cell_slice *slice) {
+  initial_state_fill(slice->job, slice->cells, slice->first, slice->count, &slice->block);
+}
+
 bool instance_reset(instance *self, failure *why) {
   for (int64_t first = 0, size = box_size(self->cells); first < size; first += self->block.capacity) {
     int64_t count = least_index(self->block.capacity, size - first);
-    initial_state_fill(self->job, self->cells, first, count, &self->block);
+    visit_block((block_work){self, first, count, fill_slice, NULL});
     if (!instance_write(self, first, count, &self->block, 0, why)) return false;
   }
   self->clock = (run_clock){0};
@@ -226,6 +256,16 @@ bool instance_read(instance *self, int64_t first, failure *why) {
   }
   self->first_held = first;
   self->held = count;
+  return true;
+}
+
+int instance_helpers(const instance *self) { return (int)divide_up(self->block.capacity, SLICE_CELLS); }
+
+bool instance_visit(instance *self, slice_visitor *visit, void *context, failure *why) {
+  for (int64_t first = 0; first < box_size(self->cells); first += self->held) {
+    if (!instance_read(self, first, why)) return false;
+    visit_block((block_work){self, first, self->held, visit, context});
+  }
   return true;
 }
 

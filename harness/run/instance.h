@@ -5,6 +5,7 @@
 #include "harness/input/cell_block.h"
 #include "harness/transport/team.h"
 #include "kernels/halo_link.h"
+#include "support/parallel.h"
 
 enum { LONGEST_ADVANCE = 1024 };
 
@@ -19,6 +20,14 @@ typedef struct {
 
 typedef void inspector(void *context, int stage, const char *kernel, const char *field, const void *first,
                        const int64_t stride[3]);
+
+/* Some cells of an instance's box, from its `first`, in a block of their own. */
+typedef struct {
+  const setup *job;
+  box cells;
+  int64_t first, count;
+  cell_block block;
+} cell_slice;
 
 /* It points into itself, so it is never copied. */
 typedef struct {
@@ -68,6 +77,12 @@ double instance_time(const instance *self);
 
 /* Reads the block of cells that starts at `first`, counted within this instance's box. */
 bool instance_read(instance *self, int64_t first, failure *why);
+
+/* Reads the whole box, a block at a time. A large block is cut into slices that `visit` gets at once, on
+ * threads numbered from 0 to below `instance_helpers`. */
+int instance_helpers(const instance *self);
+typedef void slice_visitor(void *context, int helper, cell_slice *slice);
+bool instance_visit(instance *self, slice_visitor *visit, void *context, failure *why);
 
 /* Reads every cell into `state`, which has room for them. */
 bool instance_copy_state(instance *self, cell_block *state, failure *why);

@@ -52,14 +52,10 @@ bool attempt_solve(attempt *self, int64_t limit) {
 }
 
 bool attempt_digest(attempt *self, uint64_t *digest) {
-  survey seen = survey_start();
-  bool read = true;
-  for (int64_t first = 0; read && first < box_size(self->port.cells); first += self->port.held) {
-    read = instance_read(&self->port, first, self->why);
-    survey_add_digest(&seen, &self->port);
-  }
+  survey seen;
+  bool taken = survey_take(&self->port, &(survey_request){0}, &seen, self->why);
   *digest = seen.digest;
-  return attempt_agree(self, read) && team_merge(self->member, digest, sizeof *digest, merge_sum);
+  return taken;
 }
 
 static bool open_port(attempt *self, const shared_work *work) {

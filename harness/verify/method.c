@@ -142,7 +142,9 @@ bool provide_oracle(laboratory *lab, trial *plan, failure *why) {
                          relays && relay_variant(plan)};
   uint64_t key = XXH3_64bits_withSeed(choices, sizeof choices, job->hash);
   plan->expected = lab->expected;
-  if (lab->expected && lab->expected_key == key) return true;
+  double is_kept = lab->expected && lab->expected_key == key;
+  world_merge(&is_kept, sizeof is_kept, merge_minimum); /* a rank that sat out the last run has another */
+  if (is_kept > 0) return true;
 
   laboratory_release(lab);
   placement relay;

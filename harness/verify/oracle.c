@@ -82,15 +82,15 @@ static int64_t twin_of(const oracle *expected, int64_t size, int axis, int64_t c
   return twin;
 }
 
-void oracle_compare(const oracle *expected, const instance *port, const criteria *rule, comparison *seen) {
-  const int64_t *size = port->job->mesh.cells;
-  for (row_run run = {0}; box_next_run(port->cells, port->first_held, port->held, &run);)
+void oracle_compare(const oracle *expected, const cell_slice *slice, const criteria *rule, comparison *seen) {
+  const int64_t *size = slice->job->mesh.cells;
+  for (row_run run = {0}; box_next_run(slice->cells, slice->first, slice->count, &run);)
     for (int64_t done = 0, length; done < run.length; done += length) {
       int64_t cell[3] = {run.cell[0] + done, run.cell[1], run.cell[2]}, twin[3], unused = 0;
       length = run.length - done;
       for (int axis = 0; axis < 3; axis++)
         twin[axis] = twin_of(expected, size[axis], axis, cell[axis], axis == 0 ? &length : &unused);
-      compare_row(seen, rule, cell, length, &port->block, run.done + done, &expected->state,
+      compare_row(seen, rule, cell, length, &slice->block, run.done + done, &expected->state,
                   box_index(box_of_extents(expected->cells), twin));
     }
 }

@@ -36,7 +36,6 @@ void oracle_release(oracle *expected);
 /* Runs `port` to the end on the oracle's grid, and keeps its state. `choice` is for a built-in port. */
 bool oracle_compute(oracle *expected, const setup *job, const device_choice *choice, failure *why);
 
-/* Compares the block that `port` holds. */
-void oracle_compare(const oracle *expected, const instance *port, const criteria *rule, comparison *seen);
+void oracle_compare(const oracle *expected, const cell_slice *slice, const criteria *rule, comparison *seen);
 
 bool oracle_has_same_steps(const oracle *expected, const instance *port, double tolerance);

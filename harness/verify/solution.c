@@ -17,16 +17,10 @@ static bool solve(solution *solved, failure *why) {
              instance_open(solver, euler_reference(&solver->problem), why) && instance_reset(solver, why) &&
              progress_run(&bar, solver, INT64_MAX, 16, why);
   progress_end(&bar);
-  exact_solution exact = exact_solution_of(&solved->job, instance_time(solver));
-  solved->totals = survey_start();
-  for (int64_t first = 0; ran && first < solved->state.capacity && (ran = instance_read(solver, first, why));
-       first += solver->held) {
-    survey_add_digest(&solved->totals, solver);
-    survey_add_totals(&solved->totals, solver);
-    if (exact.kind != EXACT_NONE) survey_add_errors(&solved->totals, solver, &exact);
-    block_copy(&solved->state, first, &solver->block, 0, solver->held);
-  }
-  solved->has_exact_solution = exact.kind != EXACT_NONE;
+  survey_request request = {true, .exact = exact_solution_of(&solved->job, instance_time(solver))};
+  ran = ran && survey_take(solver, &request, &solved->totals, why) &&
+        instance_copy_state(solver, &solved->state, why);
+  solved->has_exact_solution = request.exact.kind != EXACT_NONE;
   return ran && ((survey_is_physical(&solved->totals) && !solver->clock.stalled) ||
                  FAIL(why, FAILURE_CHECK, "it left the physical range"));
 }

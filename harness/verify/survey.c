@@ -5,8 +5,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-survey survey_start(void) { return (survey){.weakest.share = INFINITY}; }
-
 INLINE uint64_t digest_row(const char *values, int real_bytes, uint64_t first_key, int64_t length) {
   uint64_t sum = 0;
   for (int64_t i = 0; i < length; i++) {
@@ -17,9 +15,9 @@ INLINE uint64_t digest_row(const char *values, int real_bytes, uint64_t first_ke
 }
 
 /* A sum of hashes, so that parts and blocks can come in any order. */
-void survey_add_digest(survey *found, const instance *source) {
+static void add_slice_digest(survey *found, const cell_slice *source) {
   box whole = box_of_extents(source->job->mesh.cells);
-  for (row_run run = {0}; box_next_run(source->cells, source->first_held, source->held, &run);)
+  for (row_run run = {0}; box_next_run(source->cells, source->first, source->count, &run);)
     for (int field = 0; field < source->block.fields; field++) {
       const char *values = block_at(&source->block, field, run.done);
       uint64_t key = 8 * (uint64_t)box_index(whole, run.cell) + field;
@@ -44,8 +42,8 @@ static void add_cell(survey *found, const setup *job, const double u[MOST_FIELDS
     exact_sum_add(&found->totals[field], u[field]);
 }
 
-void survey_add_totals(survey *found, const instance *source) {
-  for (row_run run = {0}; box_next_run(source->cells, source->first_held, source->held, &run);)
+static void add_slice_totals(survey *found, const cell_slice *source) {
+  for (row_run run = {0}; box_next_run(source->cells, source->first, source->count, &run);)
     for (int64_t i = 0; i < run.length; i++) {
       double u[MOST_FIELDS] = {0};
       block_get(&source->block, run.done + i, u);
@@ -61,9 +59,9 @@ static void add_error(survey *found, int quantity, double error) {
   found->error_maxima[quantity] = fmax(found->error_maxima[quantity], error);
 }
 
-void survey_add_errors(survey *found, const instance *source, const exact_solution *exact) {
+static void add_slice_errors(survey *found, const cell_slice *source, const exact_solution *exact) {
   const setup *job = source->job;
-  for (row_run run = {0}; box_next_run(source->cells, source->first_held, source->held, &run);)
+  for (row_run run = {0}; box_next_run(source->cells, source->first, source->count, &run);)
     for (int64_t i = 0; i < run.length; i++) {
       double u[MOST_FIELDS] = {0}, squared = 0;
       block_get(&source->block, run.done + i, u);
@@ -82,10 +80,11 @@ void survey_add_errors(survey *found, const instance *source, const exact_soluti
   }
 }
 
-void survey_merge(void *into, const void *from, size_t bytes) {
+static void survey_merge(void *into, const void *from, size_t bytes) {
   survey *sum = into;
   const survey *other = from;
   sum->digest += other->digest;
+  comparison_merge(&sum->compared, &other->compared, sizeof sum->compared);
   sum->fluid_cells += other->fluid_cells;
   if (other->weakest.share < sum->weakest.share ||
       (other->weakest.share == sum->weakest.share && cell_precedes(other->weakest.cell, sum->weakest.cell)))
@@ -97,6 +96,33 @@ void survey_merge(void *into, const void *from, size_t bytes) {
     exact_sum_merge(&sum->error_squares[quantity], &other->error_squares[quantity]);
     sum->error_maxima[quantity] = fmax(sum->error_maxima[quantity], other->error_maxima[quantity]);
   }
+}
+
+typedef struct {
+  const survey_request *request;
+  survey found[MOST_HELPERS];
+} survey_work;
+
+static void survey_slice(void *context, int helper, cell_slice *slice) {
+  survey_work *work = context;
+  const survey_request *request = work->request;
+  survey *found = &work->found[helper];
+  add_slice_digest(found, slice);
+  if (request->wants_totals) add_slice_totals(found, slice);
+  if (request->exact.kind != EXACT_NONE) add_slice_errors(found, slice, &request->exact);
+  if (request->expected) oracle_compare(request->expected, slice, request->rule, &found->compared);
+}
+
+bool survey_take(instance *source, const survey_request *request, survey *found, failure *why) {
+  int helpers = instance_helpers(source);
+  survey_work work;
+  work.request = request;
+  for (int i = 0; i < helpers; i++) work.found[i] = (survey){.weakest.share = INFINITY};
+  bool read = instance_visit(source, survey_slice, &work, why);
+  *found = (survey){.weakest.share = INFINITY};
+  for (int i = 0; i < helpers; i++) survey_merge(found, &work.found[i], sizeof *found);
+  return team_agree(source->member, read, why) &&
+         team_agree(source->member, team_merge(source->member, found, sizeof *found, survey_merge), why);
 }
 
 error_norms survey_error(const survey *found, const setup *job, int quantity) {

@@ -5,6 +5,7 @@
 #include "harness/run/instance.h"
 #include "harness/verify/exact_solution.h"
 #include "harness/verify/exact_sum.h"
+#include "harness/verify/oracle.h"
 
 enum { ERROR_DENSITY, ERROR_VELOCITY, ERROR_PRESSURE, ERROR_QUANTITIES };
 
@@ -24,16 +25,19 @@ typedef struct {
   } weakest;
   exact_sum error_sums[ERROR_QUANTITIES], error_squares[ERROR_QUANTITIES];
   double error_maxima[ERROR_QUANTITIES];
+  comparison compared; /* with the oracle */
 } survey;
 
-survey survey_start(void);
+/* The digest is always taken; alone it is several times faster than the rest. */
+typedef struct {
+  bool wants_totals;
+  exact_solution exact;
+  const oracle *expected;
+  const criteria *rule;
+} survey_request;
 
-/* Each takes the block that `source` holds. The digest alone is several times faster than the rest. */
-void survey_add_digest(survey *found, const instance *source);
-void survey_add_totals(survey *found, const instance *source);
-void survey_add_errors(survey *found, const instance *source, const exact_solution *exact);
-
-void survey_merge(void *into, const void *from, size_t bytes);
+/* Of the whole grid: every member of the instance's team calls it. */
+bool survey_take(instance *source, const survey_request *request, survey *found, failure *why);
 
 static inline bool survey_is_physical(const survey *found) { return found->weakest.share > 0; }
 error_norms survey_error(const survey *found, const setup *job, int quantity);

@@ -28,18 +28,13 @@ static bool solve_with_frames(attempt *self, series *frames) {
 
 static bool read_final_state(attempt *self, survey *state, comparison *seen) {
   instance *port = &self->port;
-  exact_solution exact = exact_solution_of(port->job, instance_time(port));
-  self->found->has_errors = exact.kind != EXACT_NONE && self->plan->settings.kind <= TRIAL_VERIFY;
-  bool read = true;
-  for (int64_t first = 0; first < box_size(port->cells) && (read = instance_read(port, first, self->why));
-       first += port->held) {
-    survey_add_digest(state, port);
-    survey_add_totals(state, port);
-    if (self->found->has_errors) survey_add_errors(state, port, &exact);
-    if (check_uses_oracle(self->plan->method)) oracle_compare(self->plan->expected, port, &self->rule, seen);
-  }
-  return attempt_agree(self, read) &&
-         attempt_agree(self, team_merge(self->member, state, sizeof *state, survey_merge));
+  survey_request request = {true, .expected = self->plan->expected, .rule = &self->rule};
+  if (self->plan->settings.kind <= TRIAL_VERIFY)
+    request.exact = exact_solution_of(port->job, instance_time(port));
+  self->found->has_errors = request.exact.kind != EXACT_NONE;
+  if (!survey_take(port, &request, state, self->why)) return false;
+  if (request.expected) *seen = state->compared;
+  return true;
 }
 
 static void note_state(attempt *self, const survey *state) {
@@ -64,14 +59,13 @@ static bool finish_comparison(attempt *self, comparison *seen) {
   if (plan->method == CHECK_LOCKSTEP || plan->method == CHECK_NONE) return true;
   if (plan->method == CHECK_CONES) {
     uint64_t unforeseen = (uint64_t)(host_seconds() * 1e9);
-    if (!attempt_agree(self, cones_check(&self->port, &self->rule, unforeseen, seen, self->why)))
+    if (!attempt_agree(self, cones_check(&self->port, &self->rule, unforeseen, seen, self->why)) ||
+        !attempt_agree(self, team_merge(self->member, seen, sizeof *seen, comparison_merge)))
       return false;
   }
   double same_steps =
       plan->method == CHECK_CONES || oracle_has_same_steps(plan->expected, &self->port, self->rule.tolerance);
-  if (!attempt_agree(self, team_merge(self->member, seen, sizeof *seen, comparison_merge) &&
-                               team_minimum(self->member, &same_steps)))
-    return false;
+  if (!attempt_agree(self, team_minimum(self->member, &same_steps))) return false;
   if (!same_steps || !comparison_passes(seen)) self->found->first = mismatch_from(seen, &self->port);
   return true;
 }
@@ -102,7 +96,7 @@ static bool report_breakdown(attempt *self, const survey *state) {
 static bool solve_and_judge(attempt *self, series *frames) {
   const trial *plan = self->plan;
   result *found = self->found;
-  survey state = survey_start();
+  survey state;
   comparison seen = {0};
   if (!(plan->method == CHECK_LOCKSTEP ? solve_in_lockstep(self, &seen) : solve_with_frames(self, frames)))
     return false;

@@ -22,7 +22,7 @@ INLINE real stable_step(real fastest_signal, step_limits limits) {
 INLINE step_clock begin_step(step_clock now, real stable, step_limits limits) {
   real remaining = (limits.end[0] - now.time[0]) + (limits.end[1] - now.time[1]);
   now.finished = limits.end[0] >= 0 && stable >= remaining;
-  now.dt = now.finished ? remaining : stable;
+  now.dt = now.finished ? greater(remaining, 0) : stable;
   now.dt_over_dx = now.dt * limits.inverse_dx;
   now.step_start = now.time[0] + now.time[1];
 

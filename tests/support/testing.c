@@ -93,8 +93,10 @@ const json_t *result_at(const outcome *ran, size_t index) {
 const json_t *member_at(const json_t *object, const char *path) {
   for (size_t length; *path; path += length + (path[length] == '.')) {
     length = strcspn(path, ".");
+    short_text key;
+    TEXT_FORMAT(key.text, "%.*s", (int)length, path);
     object = json_is_array(object) ? json_array_get(object, strtoul(path, NULL, 10))
-                                   : json_object_getn(object, path, length);
+                                   : json_object_get(object, key.text);
   }
   return object;
 }
