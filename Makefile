@@ -13,7 +13,7 @@ $(MAKECMDGOALS): in-order ; @:
 in-order:
 	@for goal in $(MAKECMDGOALS); do $(MAKE) $$goal || exit; done
 else
-MAKEFLAGS += -j$(JOBS)
+MAKEFLAGS += $(if $(findstring jobserver,$(shell echo "$$MAKEFLAGS")),,-j$(JOBS))
 
 all: $(BUILD)/eulermark
 	@$(foreach feature,$(LEFT_OUT),echo 'left out: $($(feature)_NEEDS)';) :

@@ -27,7 +27,7 @@ IS_X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine))
 IS_CLANG := $(findstring clang,$(shell $(CC) --version))
 ISA_LEVELS ?= $(if $(IS_X86),v4 v3) base
 MATH_MODES ?= strict fast
-VECTORISE ?= -O3 $(if $(IS_CLANG),-Wno-pass-failed,--param vect-epilogues-nomask=0)
+VECTORISE ?= -O3 $(if $(IS_CLANG),,--param vect-epilogues-nomask=0)
 base_FLAGS := $(if $(IS_X86),,$(VECTORISE))
 v3_FLAGS := $(VECTORISE) -march=x86-64-v3
 v4_FLAGS := $(VECTORISE) -march=x86-64-v4 -mprefer-vector-width=512
@@ -35,7 +35,7 @@ v4_FLAGS := $(VECTORISE) -march=x86-64-v4 -mprefer-vector-width=512
 fast_FLAGS := -ffp-contract=fast -freciprocal-math -fno-signed-zeros
 
 FLAVOURS := $(foreach isa,$(ISA_LEVELS),$(addprefix $(isa)_,$(MATH_MODES)))
-flavour_flags = -DFLAVOUR=$(1) -g0 $(foreach word,$(subst _, ,$(1)),$($(word)_FLAGS))
+flavour_flags = -DFLAVOUR=$(1) -g0 $(if $(IS_CLANG),-Wno-pass-failed) $(foreach word,$(subst _, ,$(1)),$($(word)_FLAGS))
 $(foreach flavour,$(FLAVOURS),$(foreach instance,$(INSTANCES),\
   $(eval $(call object_rule,obj-$(instance)-$(flavour),$(call instance_flags,$(instance)) $(call flavour_flags,$(flavour))))))
 

@@ -2,13 +2,27 @@
  * stand-ins. */
 #include "tests/support/testing.h"
 
+#include "support/plugin.h"
+
 #define CUDA "LD_PRELOAD=$B/emulator/libcuda.so.1 LD_LIBRARY_PATH=$B/emulator $E "
 #define HIP "LD_PRELOAD=$B/emulator/libhip.so $E "
+
+static void assert_ceilings_compile(const char *plugin, const char *architecture) {
+  failure why;
+  const compiler *tool = plugin_load(plugin, "compiler_entry", 0, &why);
+  for (int real_bytes = 4; real_bytes <= 8; real_bytes += 4) {
+    kernel_source source = ceilings_kernel_source(&(device_info){.group_limit = 1024}, real_bytes);
+    kernel_resources kernels[] = {{"stream_triad", 256, -1}, {"multiply_add", 256, -1}};
+    if (!tool->resources(&source, architecture, kernels, COUNT_OF(kernels), &why))
+      fail_msg("%s", why.message);
+    assert_int_equal(kernels[0].private_bytes + kernels[1].private_bytes, 0);
+  }
+}
 
 static void assert_no_spills(const char *architecture) {
   static const char *const runs[] = {"bench2d --limiter minmod,vanleer,mc --precision fp64,fp32",
                                      "bench3d --limiter minmod,vanleer,mc --precision fp64,fp32",
-                                     "forward-step --integrator euler,rk3", "sod",
+                                     "forward-step --integrator euler,rk3 --math strict,fast", "sod",
                                      "bench3d --variant staged"};
   for (int i = 0; i < COUNT_OF(runs); i++) {
     const outcome *ran = expect(0, "$E profile %s --arch %s --json -", runs[i], architecture);
@@ -28,11 +42,13 @@ static void assert_no_spills(const char *architecture) {
 TEST(kernels_compile_for_sm_90_with_no_spill) {
   skip_unless(succeeds("test -f $B/lib/compiler-cuda.so"), "the CUDA toolkit is not installed");
   assert_no_spills("sm_90");
+  assert_ceilings_compile("compiler-cuda", "sm_90");
 }
 
 TEST(kernels_compile_for_gfx90a_with_no_spill) {
   skip_unless(succeeds("test -f $B/lib/compiler-hip.so"), "HIP is not installed");
   assert_no_spills("gfx90a");
+  assert_ceilings_compile("compiler-hip", "gfx90a");
 }
 
 TEST(a_real_spill_is_seen_and_fails_compare) {

@@ -8,9 +8,18 @@ static const char *const KEY[] = {"case",      "case_hash", "seed",    "scheme_v
                                   "precision", "math",      "variant", "limiter",        "integrator", "grid",
                                   "parts",     "ranks",     "memory",  "architecture"};
 
+/* A tool that has rewritten a record may give 1.0 for 1. */
+static bool same_value(const json_t *x, const json_t *y) {
+  if (json_is_integer(x) != json_is_integer(y) && json_is_number(x) && json_is_number(y))
+    return json_number_value(x) == json_number_value(y);
+  if (!json_is_array(x) || json_array_size(x) != json_array_size(y)) return x == y || json_equal(x, y);
+  for (size_t i = 0; i < json_array_size(x); i++)
+    if (!same_value(json_array_get(x, i), json_array_get(y, i))) return false;
+  return true;
+}
+
 static bool same_member(const json_t *a, const json_t *b, const char *name) {
-  const json_t *x = json_object_get(a, name), *y = json_object_get(b, name);
-  return x == y || json_equal(x, y);
+  return same_value(json_object_get(a, name), json_object_get(b, name));
 }
 
 static bool same_key(const json_t *a, const json_t *b, bool any_backend) {

@@ -25,6 +25,18 @@ static int isa_level_for(const device_options *options) {
   return level < options->isa ? level : options->isa;
 }
 
+/* The last-level caches that these threads can reach between them. */
+static int64_t cache_bytes_for(int threads) {
+  char mask[512] = "";
+  int sharing = 0;
+  host_read_value("/sys/devices/system/cpu/cpu0/cache/index3/shared_cpu_map", "", mask, sizeof mask);
+  for (const char *digit = mask; *digit; digit++)
+    sharing += __builtin_popcountl(strtoul((const char[]){*digit, 0}, NULL, 16));
+  int64_t caches = sharing ? divide_up(sysconf(_SC_NPROCESSORS_ONLN), sharing) : 1;
+  return most_index(sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE)) *
+         least_index(caches, threads);
+}
+
 static bool list(const device_options *options, device_info infos[MOST_DEVICES], int *count, failure *why) {
   static const char *const isa_names[ISA_LEVELS] = {"base", "x86-64-v3", "x86-64-v4"};
   int64_t memory = host_available_memory();
@@ -34,8 +46,7 @@ static bool list(const device_options *options, device_info infos[MOST_DEVICES],
                          .units = cpu_thread_count(options),
                          .memory = memory,
                          .largest_buffer = memory,
-                         .cache_bytes =
-                             most_index(sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE))};
+                         .cache_bytes = cache_bytes_for(cpu_thread_count(options))};
   TEXT_FORMAT(infos->name, "%s", host_processor_name().text);
   TEXT_FORMAT(infos->architecture, "%s", isa_names[isa_level_for(options)]);
   return true;

@@ -13,6 +13,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* A failure jumps out of the test, which cmocka 1 does not tell the compiler. */
+#undef fail
+#define fail() (_fail(__FILE__, __LINE__), __builtin_unreachable())
+
 #define TEST(name) static void name(void **unused)
 #define RUN_TESTS(...)                                                                                       \
   int main(void) {                                                                                           \

@@ -14,3 +14,4 @@ typedef struct {
 bool ceilings_measure(const device_choice *choice, ceilings *limits, failure *why);
 
 double ceilings_bandwidth(const ceilings *limits);
+kernel_source ceilings_kernel_source(const device_info *info, int real_bytes);

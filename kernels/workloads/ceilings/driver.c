@@ -46,14 +46,19 @@ static double kernel_time(bench *self, const char *kernel, int64_t count, int ca
   return best_time(self, kernel, COPY_TO_DEVICE, count, calls);
 }
 
-static void open_bench(bench *self, const device_choice *choice, int real_bytes, int64_t array_bytes) {
+kernel_source ceilings_kernel_source(const device_info *info, int real_bytes) {
 #define ADDRESSES(isa)                                                                                       \
   { &ceiling_kernels_##isa##_strict_1d_8, &ceiling_kernels_##isa##_strict_1d_4 }
   static const native_kernel *const native[ISA_LEVELS][2] = {ADDRESSES(base), ADDRESSES(v3), ADDRESSES(v4)};
   /* Nothing here needs exact division, which strict mode would demand of the device. */
   kernel_source source = {.text = ceiling_kernel_text, .real_bytes = real_bytes, .fast_math = true};
   for (int isa = 0; isa < ISA_LEVELS; isa++) source.native[isa] = native[isa][real_bytes == 4];
-  source_define_common(&source, &choice->info);
+  source_define_common(&source, info);
+  return source;
+}
+
+static void open_bench(bench *self, const device_choice *choice, int real_bytes, int64_t array_bytes) {
+  kernel_source source = ceilings_kernel_source(&choice->info, real_bytes);
   session_open(&self->device, choice, &source);
 
   /* Streams a little off a power of two apart do not fight for cache sets. */
