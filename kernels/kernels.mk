@@ -40,7 +40,7 @@ $(foreach flavour,$(FLAVOURS),$(foreach instance,$(INSTANCES),\
   $(eval $(call object_rule,obj-$(instance)-$(flavour),$(call instance_flags,$(instance)) $(call flavour_flags,$(flavour))))))
 
 # See kernels/flop_counter.h.
-$(BUILD)/%/cost_model.o: COMPILE += -O0
+$(BUILD)/%/cost_model.o: COMPILE += -O0 -U_FORTIFY_SOURCE
 COUNTED_ROUTINES := $(foreach routine,add sub mul div,-Wl,--wrap=__$(routine)tf3)
 
 KERNEL_OBJECTS := \

@@ -3,10 +3,11 @@
 
 #include "reference/physics/gas.h"
 
+INLINE real temperature(state w) { return DIVIDE(w.v[PRESSURE], w.v[DENSITY]); }
+
 /* Both outer waves use the larger sound speed. */
-INLINE real larger_sound_speed(state left, state right, ideal_gas gas) {
-  return SQRT(gas.gamma * greater(DIVIDE(left.v[PRESSURE], left.v[DENSITY]),
-                                  DIVIDE(right.v[PRESSURE], right.v[DENSITY])));
+INLINE real larger_sound_speed(real left_temperature, real right_temperature, ideal_gas gas) {
+  return SQRT(gas.gamma * greater(left_temperature, right_temperature));
 }
 
 /* The mass that crosses an outer wave is its side's density times this. */
@@ -63,6 +64,6 @@ INLINE state face_side(state own, state other, int axis, int solids) {
 INLINE state hllc_flux(state left_face, state right_face, int axis, ideal_gas gas, int solids) {
   state left = face_side(left_face, right_face, axis, solids),
         right = face_side(right_face, left_face, axis, solids);
-  real sound = larger_sound_speed(left, right, gas);
+  real sound = larger_sound_speed(temperature(left), temperature(right), gas);
   return star_flux(left, right, sound, contact_speed(left, right, sound, axis), axis, gas);
 }

@@ -33,6 +33,7 @@ INLINE real signal_speed(state u, state start, scheme method, int solids) {
   EACH (n, VARIABLES) w.v[n] = solid ? 1 : w.v[n];
   real sound = sound_speed(w, method.gas), speed = ABS(w.v[VELOCITY(0)]) + sound;
   EACH (d, DIM - 1) speed = FMA(method.aspect[d + 1], ABS(w.v[VELOCITY(d + 1)]) + sound, speed);
-  int positive = lesser(w.v[DENSITY], w.v[PRESSURE]) > 0, bounded = greater(w.v[DENSITY], speed) < REAL_INFINITY;
+  int positive = lesser(w.v[DENSITY], w.v[PRESSURE]) > 0,
+      bounded = greater(w.v[DENSITY], speed) < REAL_INFINITY;
   return solid ? 0 : positive & bounded ? speed : REAL_INFINITY;
 }

@@ -23,7 +23,7 @@ typedef uint32_t solid_chunks;
 #define CHUNK 16
 
 typedef struct {
-  _Alignas(64) real values[VARIABLES * PITCH];
+  _Alignas(64) real values[(VARIABLES + 1) * PITCH]; /* a row of faces also holds their temperatures */
   solid_chunks solids;
 } row;
 
@@ -67,6 +67,21 @@ typedef struct {
 INLINE real *cells_of(row *r) { return r->values + MARGIN; }
 INLINE state get(const real *cells, index64 i) { return load_state(cells, PITCH, i); }
 INLINE void put(real *cells, index64 i, state s) { store_state(cells, PITCH, i, s); }
+/* Hides the sum from gcc, which would otherwise keep a pointer for each variable and run out of registers. */
+INLINE real *moved(const real *cells, index64 by) {
+  real *start = (real *)cells + by;
+  __asm__("" : "+r"(start));
+  return start;
+}
+
+INLINE real temperature_at(const real *faces, index64 i) { return faces[(index64)VARIABLES * PITCH + i]; }
+
+/* The division is done here, where the core's divider would otherwise be idle. */
+INLINE void put_face(real *faces, index64 i, state w) {
+  put(faces, i, w);
+  faces[(index64)VARIABLES * PITCH + i] = temperature(w);
+}
+
 INLINE index64 whole_vectors(index64 count) { return (count + LANES - 1) & -LANES; }
 
 INLINE void swap_rows(row **a, row **b) {
@@ -110,16 +125,18 @@ typedef struct {
 INLINE void face_at(face_rows r, index64 i, int axis, int limiter, int solids) {
   state centre = get(r.centre, i),
         slope = limited_slope(get(r.below, i), centre, get(r.above, i), axis, limiter, solids);
-  put(r.low, i, low_face(centre, slope));
-  put(r.high, i, high_face(centre, slope));
+  put_face(r.low, i, low_face(centre, slope));
+  put_face(r.high, i, high_face(centre, slope));
 }
 
-INLINE void faces_with(face_rows r, int axis, int limiter, solid_chunks solids) {
-  for (span s = {0}; next_span(solids, whole_vectors(r.count), &s);) {
+INLINE void faces_with(face_rows all, int axis, int limiter, solid_chunks solids) {
+  for (span s = {0}; next_span(solids, whole_vectors(all.count), &s);) {
+    face_rows r = {moved(all.below, s.from), moved(all.centre, s.from), moved(all.above, s.from),
+                   moved(all.low, s.from),   moved(all.high, s.from),   s.to - s.from};
     if (s.has_solids)
-      EACH_LANE (i, s.from, s.to) face_at(r, i, axis, limiter, 1);
+      EACH_LANE (i, 0, r.count) face_at(r, i, axis, limiter, 1);
     else
-      EACH_LANE (i, s.from, s.to) face_at(r, i, axis, limiter, 0);
+      EACH_LANE (i, 0, r.count) face_at(r, i, axis, limiter, 0);
   }
 }
 
@@ -136,8 +153,8 @@ static void find_faces(face_rows r, int axis, int limiter, solid_chunks solids) 
 static void mirror_solid_faces(real *left, real *right, span s, int axis) {
   EACH_LANE (i, s.from, s.to) {
     state mirrored = face_side(get(left, i), get(right, i), axis, 1);
-    put(right, i, face_side(get(right, i), get(left, i), axis, 1));
-    put(left, i, mirrored);
+    put_face(right, i, face_side(get(right, i), get(left, i), axis, 1));
+    put_face(left, i, mirrored);
   }
 }
 
@@ -145,8 +162,10 @@ INLINE void fluxes_along(const tile_work *work, const real *left, const real *ri
                          index64 count, int axis) {
   const ideal_gas gas = work->p.method.gas;
   real *sound = work->scratch->sound, *contact = work->scratch->contact;
-  EACH_LANE (i, 0, count) sound[i] = larger_sound_speed(get(left, i), get(right, i), gas);
-  EACH_LANE (i, 0, count) contact[i] = contact_speed(get(left, i), get(right, i), sound[i], axis);
+  EACH_LANE (i, 0, count) {
+    sound[i] = larger_sound_speed(temperature_at(left, i), temperature_at(right, i), gas);
+    contact[i] = contact_speed(get(left, i), get(right, i), sound[i], axis);
+  }
   EACH_LANE (i, 0, count)
     put(flux, i, star_flux(get(left, i), get(right, i), sound[i], contact[i], axis, gas));
 }
@@ -196,10 +215,15 @@ INLINE state net_outflow(flux_rows f, index64 i, scheme method) {
 INLINE real_bits update_span(const tile_work *work, flux_rows f, index64 first_cell, span s, int blends,
                              int last, int solids) {
   const stage_parameters p = work->p;
+  first_cell += s.from;
+  EACH (d, DIM) {
+    f.low[d] = moved(f.low[d], s.from);
+    f.high[d] = moved(f.high[d], s.from);
+  }
   const real *input = work->b.input + first_cell, *start = work->b.start + first_cell,
              dt_over_dx = work->b.clock->now.dt_over_dx;
   real *output = work->b.output + first_cell, *began = work->scratch->sound;
-  EACH_LANE (i, s.from, s.to) {
+  EACH_LANE (i, 0, s.to - s.from) {
     state u = load_state(input, p.array.size, i), before = blends ? load_state(start, p.array.size, i) : u;
     u = euler_step(u, net_outflow(f, i, p.method), dt_over_dx, solids);
     store_state(output, p.array.size, i, blends ? blend(before, u, p.weight) : u);
@@ -207,7 +231,7 @@ INLINE real_bits update_span(const tile_work *work, flux_rows f, index64 first_c
   }
   real_bits fastest = 0;
   if (last)
-    EACH_LANE (i, s.from, s.to)
+    EACH_LANE (i, 0, s.to - s.from)
       fastest = higher_bits(
           fastest, signal_speed(load_state(output, p.array.size, i), (state){{began[i]}}, p.method, solids));
   return fastest;
