@@ -9,10 +9,18 @@ static double find_fastest_signal(part *p) {
   return fastest;
 }
 
+/* Optional: with this, a mismatch is placed in its stage as well as its step. */
+static void show_stage(const part *p, int stage, const double *u) {
+  for (int field = 0; p->harness->inspect && field < p->problem->field_count; field++)
+    p->harness->inspect(p->harness->context, stage, "advance_cell", p->problem->fields[field].name,
+                        u + field * p->grid.size + p->grid.origin, p->grid.stride);
+}
+
 static void run_stage(part *p, int stage, double dt, double *in, double *out) {
   for (int64_t n = 0; n < cell_count(&p->grid); n++) fill_ghosts(&p->grid, n, in);
   for (int64_t n = 0; n < cell_count(&p->grid); n++)
     advance_cell(&p->grid, n, stage, dt, p->states[0], in, out);
+  show_stage(p, stage, out);
 }
 
 static void pack(part *p, const double *u) {

@@ -20,8 +20,8 @@ TEST(files_as_people_save_them_mean_the_same) {
       "1\r\npressure = 1",
       "[grid]\rcells = 8x4\rupper = 2 1\r[time]\rend = 0.2\r[state a]\rdensity = 1\rpressure = 1\r",
       "  [ GRID ]  \n\tCells: 8 X 4 \n    Upper=2, 1\n\n\n" REST,
-      "# a title\n" REST
-      "[grid] ; last\ncells = 8 4;wide\nupper = 2.0e0\t+1 # high\n[boundary]\ndefault = Outflow\n"};
+      "# a title\n" REST "velocity = 0 0 0\n[grid] ; last\ncells = 8 4;wide\nupper = 2.0e0\t+1 # "
+      "high\n[boundary]\ndefault = Outflow\n"};
   for (int i = 0; i < COUNT_OF(variants); i++) assert_int_equal(hash_of(variants[i]), hash_of(GRID REST));
   assert_int_not_equal(hash_of(GRID REST "[gas]\ngamma = 1.5\n"), hash_of(GRID REST));
 }
@@ -35,6 +35,8 @@ TEST(each_mistake_names_its_line_and_cause) {
       {GRID REST "[grid]\n", "x.ini:9: [grid] was already given on line 1"},
       {GRID REST "[state b]\nbox = 0 1 0 1\ndensity = -1\n", "x.ini:11: density must be greater than 0"},
       {GRID REST "velocity = nan 0\n", "x.ini:9: velocity: 'nan' is not a finite number"},
+      {GRID REST "velocity = 0,5 0,5\n", "the decimal mark is a point"},
+      {GRID REST "velocity = 1 0 2\n", "x.ini:9: velocity: '1 0 2' holds more than 2"},
       {GRID REST "velocity = 1\n", "x.ini:9: velocity needs 2 numbers"},
       {GRID REST "[gas]\ngamma = 1,4\n",
        "x.ini:10: gamma: '1,4' holds more than 1 number; the decimal mark is a point"},

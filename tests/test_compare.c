@@ -13,6 +13,9 @@ static void load_as(double speed, double noise, bool gpu) {
   json_object_set_new(entry, "cell_steps_per_second", json_real(speed));
   json_object_set_new((json_t *)member_at(entry, "timing"), "interval",
                       json_pack("[ff]", speed * (1 - noise), speed * (1 + noise)));
+  json_object_update_new((json_t *)member_at(entry, "timing"),
+                         json_pack("{sf s[fff]}", "seconds", 1 / speed, "samples", 1 / speed,
+                                   1 / speed / (1 - noise), 1 / speed / (1 + noise)));
   json_object_set_new((json_t *)member_at(entry, "placement"), "gpu", json_boolean(gpu));
 }
 
@@ -43,13 +46,21 @@ TEST(a_slowdown_fails_only_beyond_threshold_and_noise) {
     double ratio, noise;
     bool gpu;
     int status;
-  } runs[] = {{0.5, 0.15, false, 1},  {0.75, 0.01, false, 0}, {0.95, 0.005, true, 1},
+  } runs[] = {{0.5, 0.1, false, 1},   {0.75, 0.01, false, 0}, {0.95, 0.005, true, 1},
               {0.98, 0.005, true, 0}, {0.95, 0.08, true, 0},  {2, 0, true, 0}};
   for (int i = 0; i < COUNT_OF(runs); i++) {
     start_from(runs[i].noise, runs[i].gpu);
     load_as(1e7 * runs[i].ratio, runs[i].noise, runs[i].gpu);
     assert_int_equal(strstr(compare_with_old(runs[i].status)->out, "slower") != NULL, runs[i].status);
   }
+}
+
+TEST(a_busy_machine_that_slows_most_repeats_raises_no_alarm) {
+  start_from(0, false);
+  load_as(5e6, 0, false);
+  json_object_set_new((json_t *)member_at(entry, "timing"), "samples",
+                      json_pack("[fffff]", 2e-7, 1e-7, 2e-7, 1e-7, 3e-7));
+  compare_with_old(0);
 }
 
 TEST(a_changed_lost_or_failed_result_fails) {
@@ -90,5 +101,6 @@ TEST(what_is_no_record_is_bad_input) {
 }
 
 RUN_TESTS(T(a_record_of_format_1_opens_and_its_results_still_hold),
-          T(a_slowdown_fails_only_beyond_threshold_and_noise), T(a_changed_lost_or_failed_result_fails),
+          T(a_slowdown_fails_only_beyond_threshold_and_noise),
+          T(a_busy_machine_that_slows_most_repeats_raises_no_alarm), T(a_changed_lost_or_failed_result_fails),
           T(another_machine_gets_a_ratio_and_no_alarm), T(what_is_no_record_is_bad_input))

@@ -38,8 +38,11 @@ TEST(a_wrong_port_gets_an_address_a_picture_and_a_replay) {
   const json_t *first = member_at(result_at(ran, 0), "mismatch");
   assert_true(json_is_null(member_at(result_at(ran, 0), "cell_steps_per_second")));
   assert_near(number_at(first, "step"), 1, 0);
-  assert_near(number_at(first, "cell.0"), 7, 2);
-  assert_near(number_at(first, "cell.1"), 2, 2);
+  assert_near(number_at(first, "cell.0"), 7, 0);
+  assert_near(number_at(first, "cell.1"), 2, 0);
+  assert_near(number_at(first, "stage"), 1, 0);
+  assert_near(number_at(first, "ulps"), 1, 0);
+  assert_string_equal(text_at(first, "field"), "energy");
   char replay[1000], reason[300];
   TEXT_FORMAT(replay, "%s", text_at(first, "replay"));
   TEXT_FORMAT(reason, "%s", text_at(result_at(ran, 0), "reason"));

@@ -57,6 +57,24 @@ static estimate speed_of(const json_t *entry) {
                                                   : (estimate){speed, speed, speed};
 }
 
+/* Noise only ever slows a repeat, so the fastest says most about the code. */
+typedef struct {
+  double gain;  /* its speed over the median's */
+  double doubt; /* how far behind it the next one is */
+} peak;
+
+static peak peak_of(const json_t *entry) {
+  const json_t *timing = json_object_get(entry, "timing"), *sample;
+  double first = INFINITY, second = INFINITY;
+  size_t index;
+  json_array_foreach (json_object_get(timing, "samples"), index, sample) {
+    second = fmin(second, fmax(first, json_number_value(sample)));
+    first = fmin(first, json_number_value(sample));
+  }
+  double gain = json_number_at(timing, "seconds") / first;
+  return first > 0 && gain >= 1 ? (peak){gain, isfinite(second) ? 1 - first / second : 0} : (peak){1, 0};
+}
+
 static const char *new_spill(const json_t *old, const json_t *new) {
   size_t i, j;
   const json_t *before, *after;
@@ -99,9 +117,9 @@ static const char *judge(const command_context *self, const json_t *old, const j
                                   json_number_or_null(ratio), "interval",
                                   json_number_or_null(after.low / before.high),
                                   json_number_or_null(after.high / before.low)));
-  /* Noise only ever slows a run, so the fast ends of the intervals must have moved too. */
+  peak old_peak = peak_of(old), new_peak = peak_of(new);
   bool slower =
-      ratio < 1 - threshold && after.high < before.high * (1 - threshold) && after.high < before.median;
+      ratio < 1 && ratio * new_peak.gain / old_peak.gain < 1 - threshold - old_peak.doubt - new_peak.doubt;
   return same_machine && slower ? "slower" : NULL;
 }
 

@@ -55,6 +55,15 @@ static void read_numbers(section *s, const ini_entry *entry, int wanted, double 
            count);
 }
 
+/* Components beyond the grid's axes may be given, if they are zero. */
+static void read_velocity(section *s, double velocity[3]) {
+  const ini_entry *entry = find(s, "velocity");
+  int count, dimensions = s->flow->dimensions;
+  if (!entry || !converted(s, entry, text_to_numbers(entry->value, 3, velocity, &count, s->why))) return;
+  while (count > dimensions && velocity[count - 1] == 0) count--;
+  if (count != dimensions) read_numbers(s, entry, dimensions, velocity);
+}
+
 static void read_above(section *s, const ini_entry *entry, double bound, double *value) {
   read_numbers(s, entry, 1, value);
   if (entry && *value <= bound)
@@ -161,7 +170,7 @@ static void read_state(section *s) {
   if (!added) return;
   if (s->flow->background == NO_STATE) s->flow->background = s->flow->region_count - 1;
   read_above(s, require(s, "density"), 0, &added->state.density);
-  read_numbers(s, find(s, "velocity"), s->flow->dimensions, added->state.velocity);
+  read_velocity(s, added->state.velocity);
   read_above(s, require(s, "pressure"), 0, &added->state.pressure);
 }
 
@@ -227,7 +236,7 @@ static void read_patch(section *s) {
   if (side->patch_state != NO_STATE) REFUSE(s, named, "%s already has a patch", named->value);
   side->patch_state = read_state_name(s, state, state->value);
   side->patch = read_shape(s);
-  read_numbers(s, find(s, "velocity"), s->flow->dimensions, side->patch_velocity);
+  read_velocity(s, side->patch_velocity);
 }
 
 static void read_amplitude(section *s, double below, double *amplitude) {
