@@ -59,12 +59,13 @@ TEST(a_real_spill_is_seen_and_fails_compare) {
   assert_contains(ran->out, "a new spill");
 }
 
-/* It exits with 0 whatever it finds, so its log must be empty. */
+/* It exits with 0 whatever it finds, so its log must be empty. It is not thread-safe, so it gets one part. */
 TEST(oclgrind_finds_no_race_or_overrun) {
-  static const char *const runs[] = {"sod --cells 40 --group 16 --integrator euler",
-                                     "forward-step --cells 23x10 --group 12x1x3 --integrator rk3",
-                                     "blast3d --cells 7x5x4 --group 8x7x3 --parts 2",
-                                     "double-mach --cells 9x5 --variant staged"};
+  static const char *const runs[] = {
+      "sod --cells 40 --group 16 --integrator euler --backend opencl",
+      "forward-step --cells 23x10 --group 12x1x3 --integrator rk3 --backend opencl",
+      "blast3d --cells 7x5x4 --group 8x7x3 --place opencl@1,serial@1",
+      "double-mach --cells 9x5 --variant staged --backend opencl"};
   skip_unless(succeeds("command -v oclgrind && test -f $B/lib/backend-opencl.so"),
               "oclgrind is not installed");
   for (int i = 0; i < COUNT_OF(runs); i++) {

@@ -96,7 +96,7 @@ TEST(a_failed_or_interrupted_write_leaves_the_old_file_and_nothing_else) {
           ->err,
       "cannot write");
   expect(0, "$E run bench2d --cells 1500 --steps 0 --backend serial --output $T/d/a.csv & "
-            "until ls -A $T/d/.eulermark* -s 2>/dev/null | grep -qv '^0 '; do sleep 0.02; done; kill $!;"
+            "until test -s $T/d/.eulermark* || ! grep -qx old $T/d/a.csv; do sleep 0.02; done; kill $!;"
             "for i in $(seq 500); do test \"$(ls -A $T/d)\" = a.csv && break; sleep 0.02; done; test \"$(ls "
             "-A $T/d)\" = a.csv && grep -x old $T/d/a.csv");
 }

@@ -115,6 +115,8 @@ TEST(only_a_checked_run_has_a_speed) {
 TEST(a_backend_that_cannot_run_is_never_replaced) {
   assert_verdicts(expect(3, "$E run sod --backend serial:1 --json -"), 1, "skipped");
   expect(1, "$E verify sod --backend serial:1");
+  expect(1, "$E scale sod --backend serial:1 --parts 2");
+  expect(1, "$E bench bench2d --sweep --backend serial:1");
   expect(3, "$E verify sod --backend serial,serial:1 --junit $T/junit.xml");
   expect(0, "grep '<skipped message=\"there is no device 1' $T/junit.xml");
 }

@@ -36,7 +36,7 @@ static bool note_point(command_context *self, const trial *plan, const result *f
   *point = scaling_point_of(&plan->cut, study->periodic, study->cell_bytes, plan->job.flow.integrator);
   point->seconds = estimate_of(&found->repeats).median / steps;
   point->exchange_seconds = (found->exchange_seconds + found->reduce_seconds) / steps;
-  point->devices = plan->devices->count;
+  point->devices = plan->devices ? plan->devices->count : 1;
   point->shares = plan->targets[0].info.is_gpu
                       ? point->devices < point->parts
                       : point->parts > point->devices * (int)sysconf(_SC_NPROCESSORS_ONLN);
