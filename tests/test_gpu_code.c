@@ -71,7 +71,7 @@ TEST(oclgrind_finds_no_race_or_overrun) {
   for (int i = 0; i < COUNT_OF(runs); i++) {
     const outcome *ran = expect(0,
                                 "oclgrind --data-races --check-api --log $T/log $E verify %s --steps 2 "
-                                "--backend opencl --json - && cat $T/log >&2 && ! test -s $T/log",
+                                "--json - && cat $T/log >&2 && ! test -s $T/log",
                                 runs[i]);
     assert_verdicts(ran, 1, "bitwise");
     assert_contains(text_at(result_at(ran, 0), "device"), "Oclgrind");
