@@ -75,6 +75,12 @@ bool safe_file_open(safe_file *file, const char *path, failure *why) {
   return safe_file_close(file, false, why);
 }
 
+bool safe_file_open_or_use(safe_file *file, const char *path, FILE *standard_output, failure *why) {
+  if (strcmp(path, "-") != 0) return safe_file_open(file, path, why);
+  *file = (safe_file){standard_output, "the standard output", ""};
+  return true;
+}
+
 bool safe_file_close(safe_file *file, bool keep, failure *why) {
   if (file->stream) {
     bool written = fflush(file->stream) == 0 && !ferror(file->stream);

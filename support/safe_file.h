@@ -13,6 +13,9 @@ typedef struct {
 
 bool safe_file_open(safe_file *file, const char *path, failure *why);
 
+/* The same, except that "-" is `standard_output`. */
+bool safe_file_open_or_use(safe_file *file, const char *path, FILE *standard_output, failure *why);
+
 /* Keeps the file if `keep` and nothing went wrong; else an older file stays as it was. */
 bool safe_file_close(safe_file *file, bool keep, failure *why);
 

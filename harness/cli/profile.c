@@ -7,7 +7,7 @@
 
 /* The limits that every card of these families has. Only the depth of a tile depends on the rest. */
 static target stand_in(const char *architecture) {
-  bool is_amd = strncmp(architecture, "gfx", 3) == 0;
+  bool is_amd = architecture_is_amd(architecture);
   target card = {is_amd ? TARGET_HIP : TARGET_CUDA, .info = {.is_gpu = true,
                                                              .has_groups = true,
                                                              .has_fp64 = true,
@@ -42,7 +42,7 @@ static bool compile_one(command_context *self, const experiment *request, failur
 
 static bool compile_only(command_context *self, const flow_case *flow, failure *why) {
   const char *architecture = self->given.architecture;
-  if (strncmp(architecture, "sm_", 3) != 0 && strncmp(architecture, "gfx", 3) != 0)
+  if (strncmp(architecture, "sm_", 3) != 0 && !architecture_is_amd(architecture))
     return FAIL(why, FAILURE_INPUT, "--arch: '%s' is not a name like sm_90 or gfx90a", architecture);
   self->given.place = (placement){1, {stand_in(architecture)}, true};
   self->given.backends.count = 0;

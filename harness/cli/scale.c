@@ -3,6 +3,7 @@
 
 #include "harness/measure/scaling_model.h"
 #include "harness/output/table.h"
+#include "reference/euler.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -80,7 +81,7 @@ static json_t *describe_series(const scaling_study *study, bool weak, const scal
     partition cut;
     failure why;
     if (parts <= points[study->count - 1].parts ||
-        !partition_create(&mesh, parts, (const int[3]){0}, NULL, 0, 2, &cut, &why))
+        !partition_create(&mesh, parts, (const int[3]){0}, NULL, 0, EULER_GHOST_DEPTH, &cut, &why))
       continue;
     scaling_point projected = scaling_point_of(&cut, study->periodic, study->cell_bytes, stages);
     projected.seconds = scaling_predict(model, &projected);

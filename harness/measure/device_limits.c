@@ -88,7 +88,7 @@ static void compile_in_worker(const void *context, void *outcome) {
   euler_kernel_source(&part.problem, &choice, &source);
   found->count = euler_list_kernels(&part.problem, &choice, found->kernels);
   const compiler *tool =
-      plugin_load(strncmp(work->architecture, "gfx", 3) == 0 ? "compiler-hip" : "compiler-cuda",
+      plugin_load(architecture_is_amd(work->architecture) ? "compiler-hip" : "compiler-cuda",
                   "compiler_entry", 0, &found->why);
   if (tool) tool->resources(&source, work->architecture, found->kernels, found->count, &found->why);
 }

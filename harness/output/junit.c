@@ -36,8 +36,8 @@ static void write_case(FILE *stream, const json_t *entry) {
 }
 
 bool junit_write(const json_t *record, const char *path, FILE *standard_output, failure *why) {
-  safe_file file = {standard_output, "the standard output", ""};
-  if (strcmp(path, "-") != 0 && !safe_file_open(&file, path, why)) return false;
+  safe_file file;
+  if (!safe_file_open_or_use(&file, path, standard_output, why)) return false;
   json_t *entries = json_copy(json_object_get(record, "results")), *entry;
   json_array_extend(entries, json_object_get(record, "checks"));
   size_t index, failures = 0, skipped = 0;

@@ -236,8 +236,8 @@ void record_add_check(json_t *record, const check_outcome *check) {
 }
 
 bool record_write(const json_t *record, const char *path, FILE *standard_output, failure *why) {
-  safe_file file = {standard_output, "the standard output", ""};
-  if (strcmp(path, "-") != 0 && !safe_file_open(&file, path, why)) return false;
+  safe_file file;
+  if (!safe_file_open_or_use(&file, path, standard_output, why)) return false;
   json_dumpf(record, file.stream, JSON_INDENT(1));
   fputc('\n', file.stream);
   return safe_file_close(&file, true, why);

@@ -15,9 +15,8 @@ static bool same_device(const target *a, const target *b) {
 
 /* OpenMP parts share the cores, among ranks too where the launcher has not bound them. */
 static void share_threads(trial *plan) {
-  int sharing = 0, unbound_ranks = host_core_count() == sysconf(_SC_NPROCESSORS_ONLN)
-                                       ? (int)least_index(world()->node_ranks, plan->ranks)
-                                       : 1;
+  int sharing = 0,
+      unbound_ranks = host_core_count() == sysconf(_SC_NPROCESSORS_ONLN) ? trial_node_ranks(plan) : 1;
   if (plan->settings.options.threads > 0) return;
   for (int i = 0; i < plan->local_parts; i++)
     sharing += plan->targets[i].kind == TARGET_OPENMP ? unbound_ranks : 0;
@@ -85,7 +84,7 @@ static bool cut_by_given_weights(trial *plan, failure *why) {
 
 static bool route_halos(trial *plan, failure *why) {
   const target *first = &plan->targets[0];
-  bool is_amd = strncmp(first->info.architecture, "gfx", 3) == 0;
+  bool is_amd = architecture_is_amd(first->info.architecture);
   bool possible = plan->ranks == 1 || (is_amd ? world()->takes_rocm_memory : world()->takes_cuda_memory),
        alike = true;
   for (int i = 0; i < plan->local_parts; i++)
@@ -112,7 +111,7 @@ static bool check_memory(const trial *plan, failure *why) {
     double on_device = 0;
     for (int other = 0; other <= i; other++)
       on_device += same_device(&plan->targets[other], place) ? bytes[other] : 0;
-    on_host += place->info.is_gpu ? 0 : bytes[i] * (double)least_index(world()->node_ranks, plan->ranks);
+    on_host += place->info.is_gpu ? 0 : bytes[i] * trial_node_ranks(plan);
     double needed = place->info.is_gpu ? on_device : on_host;
     if (needed > (double)place->info.memory && place->kind != TARGET_PORT)
       return FAIL(why, FAILURE_INPUT, "too large for the memory: it needs %s, and %s has %s free",

@@ -5,6 +5,8 @@
 #include "kernels/device.h"
 #include "support/text.h"
 
+#include <string.h>
+
 typedef enum {
   TARGET_REFERENCE,
   TARGET_SERIAL,
@@ -62,3 +64,5 @@ const char *target_name(const target *chosen);
 static inline bool target_is_backend(const target *chosen) {
   return chosen->kind != TARGET_REFERENCE && chosen->kind != TARGET_PORT;
 }
+
+static inline bool architecture_is_amd(const char *name) { return strncmp(name, "gfx", 3) == 0; }

@@ -44,6 +44,11 @@ typedef struct {
   const oracle *expected;
 } trial;
 
+/* The trial's ranks that share this host's cores and memory. */
+static inline int trial_node_ranks(const trial *plan) {
+  return (int)least_index(world()->node_ranks, plan->ranks);
+}
+
 device_choice trial_choice(const trial *plan, int local_part);
 
 /* `found` comes zeroed, and so failed. */

@@ -32,8 +32,7 @@ static bool fits_in_memory(const trial *plan, check_method method, const int64_t
   double needed = method == CHECK_LOCKSTEP
                       ? (solver + port) / plan->ranks
                       : state + fmax(solver, method == CHECK_TILING ? 0 : port / plan->ranks);
-  return needed * (double)least_index(world()->node_ranks, plan->ranks) <
-         0.9 * (double)host_available_memory();
+  return needed * trial_node_ranks(plan) < 0.9 * (double)host_available_memory();
 }
 
 /* Why a method cannot check this trial, or null. */
