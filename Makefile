@@ -33,7 +33,8 @@ demo: all
 	$(BUILD)/eulermark bench --budget 1
 
 ifeq ($(filter setup clean,$(MAKECMDGOALS)),)
-include tools/features.mk tools/rules.mk kernels/kernels.mk harness/harness.mk tests/tests.mk tools/tools.mk
+include tools/features.mk tools/rules.mk kernels/kernels.mk $(wildcard domain/*.mk cases/*.mk) harness/harness.mk tests/tests.mk tools/tools.mk \
+  $(wildcard reports/reports.mk tests/fuzz/fuzz.mk)
 -include $(shell find $(BUILD)/obj* -name '*.d' 2>/dev/null)
 endif
 endif

@@ -79,7 +79,7 @@ extern const eulermark_port eulermark_port_entry;
 /* The "euler" workload; docs/scheme.md fixes its arithmetic. Its fields are density, one momentum for
  * each axis, and total energy, and a state below holds the same. A solid cell is zero in every field. */
 enum { EULERMARK_MINMOD, EULERMARK_VAN_LEER, EULERMARK_MC, EULERMARK_FIRST_ORDER };
-enum { EULERMARK_FORWARD_EULER = 1, EULERMARK_RK2, EULERMARK_RK3 };
+enum { EULERMARK_FORWARD_EULER = 1, EULERMARK_RK2, EULERMARK_RK3, EULERMARK_HANCOCK };
 enum {
   EULERMARK_OUTFLOW,
   EULERMARK_WALL,

@@ -52,6 +52,16 @@ typedef struct {
   int64_t scratch_bytes;
 } native_kernel;
 
+/* A table of native kernels, which enters itself in a list when the program starts. */
+typedef struct native_program {
+  const char *name, *flavour; /* such as "euler" and "v3_strict" */
+  int dimensions, real_bytes;
+  const native_kernel *kernels;
+  struct native_program *next;
+} native_program;
+
+void native_program_add(native_program *program);
+
 /* One program in both forms: text for the backends that compile at run time, tables for the others. */
 typedef struct {
   char definitions[2048];

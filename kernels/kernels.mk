@@ -1,5 +1,5 @@
 # The backends, and the workloads' kernels in both forms.
-KERNEL_HEADERS := $(wildcard domain/box.h reference/physics/*.h kernels/*.h kernels/*/*.h kernels/workloads/*/*.h)
+KERNEL_HEADERS := $(wildcard domain/box.h reference/*/*.h kernels/*.h kernels/*/*.h kernels/workloads/*/*.h)
 
 # $(call kernel_text,SYMBOL,FILE)
 define kernel_text
@@ -8,8 +8,6 @@ $(BUILD)/text/$(1).c: $(2) $(KERNEL_HEADERS) tools/embed
 endef
 $(eval $(call kernel_text,opencl_dialect_text,kernels/opencl/dialect.h))
 $(eval $(call kernel_text,gpu_dialect_text,kernels/gpu/dialect.h))
-$(eval $(call kernel_text,euler_kernel_text,kernels/workloads/euler/gpu_program.h))
-$(eval $(call kernel_text,ceiling_kernel_text,kernels/workloads/ceilings/kernels.h))
 
 GPU_COMPILER := kernels/gpu/compile.c text/gpu_dialect_text.c
 $(eval $(call plugin,backend-serial,,kernels/cpu/runtime.c kernels/serial/tasks.c))
@@ -43,9 +41,15 @@ $(foreach flavour,$(FLAVOURS),$(foreach instance,$(INSTANCES),\
 $(BUILD)/%/cost_model.o: COMPILE += -O0 -U_FORTIFY_SOURCE
 COUNTED_ROUTINES := $(foreach routine,add sub mul div,-Wl,--wrap=__$(routine)tf3)
 
-KERNEL_OBJECTS := \
-  $(foreach instance,$(INSTANCES),$(foreach flavour,$(FLAVOURS),$(call objects,obj-$(instance)-$(flavour),kernels/workloads/euler/native.c))) \
-  $(foreach instance,$(INSTANCES),$(call objects,obj-$(instance),kernels/workloads/euler/driver.c kernels/workloads/euler/cost_model.c)) \
-  $(foreach instance,1-8 1-4,$(foreach isa,$(ISA_LEVELS),$(call objects,obj-$(instance)-$(isa)_strict,kernels/workloads/ceilings/native.c))) \
-  $(call objects,obj,$(wildcard kernels/*.c) kernels/workloads/euler/program.c kernels/workloads/ceilings/driver.c \
-    text/euler_kernel_text.c text/ceiling_kernel_text.c)
+KERNEL_OBJECTS := $(call objects,obj,$(wildcard kernels/*.c))
+
+# $(call workload,NAME,INSTANCES,SOURCES,PLAIN_SOURCES[,ONLY_MATH]). Of kernels/workloads/NAME, gpu_program.h becomes NAME_kernel_text
+# and native.c is compiled for each instance and flavour. SOURCES are compiled for each instance, PLAIN_SOURCES once.
+define workload
+$(call kernel_text,$(1)_kernel_text,kernels/workloads/$(1)/gpu_program.h)
+KERNEL_OBJECTS += $(call objects,obj,text/$(1)_kernel_text.c $(4)) $(foreach instance,$(2),$(call objects,obj-$(instance),$(3)) \
+  $(foreach flavour,$(filter %$(5),$(FLAVOURS)),$(call objects,obj-$(instance)-$(flavour),kernels/workloads/$(1)/native.c)))
+INSTANCED_SOURCES += $(3) kernels/workloads/$(1)/native.c
+$(foreach source,$(3) kernels/workloads/$(1)/native.c,$(eval FIRST_INSTANCE_$(source) := $(firstword $(2))))
+endef
+include $(sort $(wildcard kernels/workloads/*/build.mk))

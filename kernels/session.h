@@ -8,6 +8,7 @@
 #define BUFFER(type) device_buffer
 
 typedef enum { VARIANT_FUSED, VARIANT_STAGED } kernel_variant;
+typedef enum { LAYOUT_BLOCKS, LAYOUT_CURVE, LAYOUT_FILE } mesh_layout;
 typedef enum { PLACE_ON_DEVICE, PLACE_MANAGED, PLACE_PREFETCHED } array_placement;
 typedef enum { PHASE_LOAD, PHASE_STEPS, PHASE_READ_BACK, PHASES } run_phase;
 
@@ -19,6 +20,7 @@ typedef struct {
   device_info info;
   device_options options;
   kernel_variant variant;
+  mesh_layout layout;
   array_placement arrays;
   int group[3]; /* the tile kernels' shape as the user gave it, or zeros */
 } device_choice;
@@ -49,7 +51,7 @@ typedef struct {
   time_span span; /* on the host's clock */
 } trace_entry;
 
-enum { SESSION_CAPACITY = 32, MAP_GROUP_SIZE = 256 };
+enum { SESSION_CAPACITY = 64, MAP_GROUP_SIZE = 256 };
 
 typedef struct {
   device_choice choice;
@@ -116,3 +118,6 @@ void source_define(kernel_source *source, const char *name, int64_t value);
 
 /* Adds the definitions that every dialect needs. */
 void source_define_common(kernel_source *source, const device_info *info);
+
+/* Fills in the native kernels of a program, for the source's precision and math. */
+void source_find_native(kernel_source *source, const char *name, int dimensions);

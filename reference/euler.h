@@ -8,6 +8,11 @@
 #define EULER_SCHEME_VERSION 1
 #define EULER_GHOST_DEPTH 2
 
+/* Passes over the state in a step, each after a halo exchange. */
+static inline int integrator_stages(int integrator) {
+  return integrator == EULERMARK_HANCOCK ? 1 : integrator;
+}
+
 /* A file compiled for each dimension and precision names its exports with INSTANCE. These declare all six,
  * and pick the one for a problem. */
 #define EULER_INSTANCES(name) name##_1d_8, name##_2d_8, name##_3d_8, name##_1d_4, name##_2d_4, name##_3d_4

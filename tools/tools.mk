@@ -13,8 +13,8 @@ walltime: all
 	tools/walltime $(BUILD)/eulermark $(BUILD)/walltime.json
 
 # A file is checked with the flags of its feature, if that was found, and as one instance if it holds physics.
-TIDY_3D := reference/euler.c $(wildcard kernels/workloads/*/*.c) tools/microbench/pieces.c
-tidy_flags = $(LANGUAGE) $(if $(filter $(1),$(TIDY_3D)),$(call instance_flags,3-8) -DFLAVOUR=base_strict) \
+FIRST_INSTANCE_tools/microbench/pieces.c := 3-8
+tidy_flags = $(LANGUAGE) $(if $(FIRST_INSTANCE_$(1)),$(call instance_flags,$(FIRST_INSTANCE_$(1))) -DFLAVOUR=base_strict) \
   $(if $(filter examples/%,$(1)),-Iinclude -fopenmp) $(if $(filter tests/%,$(1)),$(TEST_FLAGS))
 TIDY_openmp := kernels/openmp/tasks.c
 TIDY_opencl := kernels/opencl/runtime.c
@@ -25,7 +25,7 @@ TIDY_mpi := harness/transport/mpi_network.c
 TIDY_hwloc := harness/measure/hwloc_topology.c
 TIDY_png := harness/output/picture.c
 TIDY_core := $(filter-out $(foreach feature,$(FEATURES),$(TIDY_$(feature))), \
-  $(wildcard $(addsuffix /*.c,support domain reference reference/* kernels kernels/* kernels/*/* harness/* examples tests tests/* tools/*)))
+  $(wildcard $(addsuffix /*.c,support domain reference reference/* kernels kernels/* kernels/*/* harness/* harness/*/* examples tests tests/* tools/*)))
 
 define tidy_rule
 tidy: $(TIDY_$(1):%=tidy-$(1)/%)

@@ -112,6 +112,10 @@ enum {
     take_choices(value, INTEGRATOR_NAMES, &o->integrators, why))                                             \
   X(CELLS, "cells", "NX[xNY[xNZ]]", SOLVING, "the grid; one number serves every axis",                       \
     text_to_extents(value, o->changes.cells, &o->changes.cell_counts, why))                                  \
+  X(MESH, "mesh", "FILE", SOLVING, "a Gmsh or SU2 mesh, in place of the case's grid",                        \
+    KEEP(o->changes.mesh_path, value))                                                                       \
+  X(LAYOUT, "layout", "LIST", SOLVING, "blocks, curve, file: how a mesh's cells lie in memory",              \
+    take_choices(value, LAYOUT_NAMES, &o->layouts, why))                                                     \
   X(END, "end", "T", SOLVING, "stop at time T", take_amount(value, &o->changes.end, why))                    \
   X(STEPS, "steps", "N", SOLVING, "stop after exactly N steps",                                              \
     text_to_integer(value, 0, INT64_MAX / 8, &o->changes.steps, why))                                        \
@@ -192,8 +196,6 @@ static bool parse_option(char ***at, options *parsed, failure *why) {
   short_text name;
   TEXT_FORMAT(name.text, "%.*s", (int)strcspn(word, "="), word);
   int option = text_find(name.text, OPTION_NAMES);
-  if (strcmp(name.text, "--mesh") == 0)
-    return FAIL(why, FAILURE_INPUT, "--mesh: this version has no unstructured solver");
   if (option < 0)
     return FAIL(why, FAILURE_INPUT, "unknown option '%s'; the nearest is '--%s'", name.text,
                 text_nearest(name.text, OPTION_NAMES));
@@ -226,6 +228,7 @@ static bool names_a_file_twice(const options *o) {
       if (names[j] && strcmp(names[i], names[j]) == 0) return true;
     for (int j = 0; names[i] && j < o->operand_count; j++)
       if (is_same_file(names[i], o->operands[j])) return true;
+    if (names[i] && o->changes.mesh_path && is_same_file(names[i], o->changes.mesh_path)) return true;
   }
   return false;
 }
@@ -236,6 +239,7 @@ static bool check_together(const options *o, failure *why) {
     const char *message;
   } rules[] = {
       {o->changes.end >= 0 && o->changes.steps >= 0, "give --end or --steps, not both"},
+      {o->changes.mesh_path && o->changes.cell_counts, "give --cells or --mesh, not both"},
       {o->place.count && (o->backends.count || o->port_count),
        "--place names the backends itself; leave out --backend and --port"},
       {o->place.count && o->parts && o->parts != o->place.count, "--parts must match the length of --place"},

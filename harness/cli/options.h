@@ -35,7 +35,7 @@ typedef struct {
   placement backends, place; /* `backends` is a list of runs, `place` a list of parts */
   const char *ports[MOST_CHOICES];
   int port_count, parts;
-  choices precisions, maths, variants, limiters, integrators;
+  choices precisions, maths, variants, layouts, limiters, integrators;
   overrides changes;
   trial_settings settings;
 

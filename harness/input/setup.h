@@ -9,6 +9,7 @@
 typedef struct {
   int64_t cells[3];
   int cell_counts;
+  const char *mesh_path;
   double end;
   int64_t steps, seed;
   int limiter, integrator;

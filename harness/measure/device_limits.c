@@ -86,7 +86,7 @@ static void compile_in_worker(const void *context, void *outcome) {
   device_choice choice = trial_choice(work->plan, 0);
   instance_describe_part(&part, &work->plan->job, &work->plan->cut, 0, NULL, &found->why);
   euler_kernel_source(&part.problem, &choice, &source);
-  found->count = euler_list_kernels(&part.problem, &choice, found->kernels);
+  found->count = EULER_SOLVER.list_kernels(&part.problem, &choice, found->kernels);
   const compiler *tool =
       plugin_load(architecture_is_amd(work->architecture) ? "compiler-hip" : "compiler-cuda",
                   "compiler_entry", 0, &found->why);

@@ -27,7 +27,7 @@ static void add_up(profile *table, const trace_entry *entries, int count, instan
   }
   for (profile_row *row = table->rows; row < table->rows + table->row_count; row++) {
     if (row->kind != ROW_KERNEL) continue;
-    kernel_cost each = euler_kernel_cost(&port->problem, row->resources.name);
+    kernel_cost each = EULER_SOLVER.cost(&port->problem, &port->harness.choice, row->resources.name);
     row->flops = row->bytes * each.flops; /* so far `bytes` has counted indices */
     row->bytes *= each.bytes;
     session_describe_kernel(port->harness.device, &row->resources);

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 const char *const VARIANT_NAMES[] = {"fused", "staged", NULL};
+const char *const LAYOUT_NAMES[] = {"blocks", "curve", "file", NULL};
 const char *const MEMORY_NAMES[] = {"device", "managed", "prefetch", NULL};
 const char *const ISA_NAMES[] = {"base", "v3", "v4", NULL};
 

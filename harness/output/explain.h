@@ -4,7 +4,7 @@
 #include "harness/output/table.h"
 #include "harness/run/trial.h"
 
-extern const char *const VARIANT_NAMES[], *const ISA_NAMES[], *const MEMORY_NAMES[];
+extern const char *const VARIANT_NAMES[], *const LAYOUT_NAMES[], *const ISA_NAMES[], *const MEMORY_NAMES[];
 
 typedef struct {
   char text[6000];

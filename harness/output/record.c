@@ -184,7 +184,8 @@ static json_t *describe_placement(const trial *plan) {
                          "uuid", place->info.uuid, "architecture", place->info.architecture, "units",
                          place->info.units, "cells", (json_int_t)box_size(part.cells), "device_bytes",
                          target_is_backend(place)
-                             ? json_integer(euler_driver_bytes(&part.problem, plan->settings.variant))
+                             ? json_integer(EULER_SOLVER.bytes(
+                                   &part.problem, &(device_choice){.variant = plan->settings.variant}))
                              : NULL));
   }
   return json_pack("{s[iii] ss sb si sb so so}", "split", plan->cut.counts[0], plan->cut.counts[1],

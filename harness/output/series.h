@@ -11,6 +11,7 @@ typedef struct {
   const char *paths[MOST_OUTPUTS];
   int count;
   int64_t every; /* steps between frames; 0 for the final state only */
+  bool watch;    /* draw the field in the terminal as it evolves */
 } output_request;
 
 typedef struct {

@@ -105,9 +105,9 @@ static bool check_memory(const trial *plan, failure *why) {
     if (!instance_describe_part(&part, &plan->job, &plan->cut,
                                 (plan->ranks > 1 ? world()->rank : 0) * plan->local_parts + i, NULL, why))
       return false;
-    if (target_is_backend(place) && !euler_driver_fits(&part.problem, &choice, why)) return false;
+    if (target_is_backend(place) && !EULER_SOLVER.fits(&part.problem, &choice, why)) return false;
     bytes[i] = (double)(place->kind == TARGET_REFERENCE ? euler_reference_bytes(&part.problem)
-                                                        : euler_driver_bytes(&part.problem, choice.variant));
+                                                        : EULER_SOLVER.bytes(&part.problem, &choice));
     double on_device = 0;
     for (int other = 0; other <= i; other++)
       on_device += same_device(&plan->targets[other], place) ? bytes[other] : 0;

@@ -67,7 +67,7 @@ static bool open_port(attempt *self, const shared_work *work) {
     return false;
   const eulermark_port *calls = work->user_port ? work->user_port : euler_reference(&port->problem);
   if (target_is_backend(&plan->targets[local])) {
-    calls = euler_driver(&port->problem);
+    calls = EULER_SOLVER.driver(&port->problem);
     port->harness.choice = trial_choice(plan, local);
     port->harness.choice.backend = work->backends[local];
     port->harness.direct_halos = plan->direct_halos;

@@ -21,6 +21,7 @@ typedef struct {
   kernel_variant variant;
   device_options options;
   int group[3], split[3];
+  mesh_layout layout;
   halo_route halos;
   array_placement arrays;
   bool traced;

@@ -25,10 +25,14 @@ static bool fits_in_memory(const trial *plan, check_method method, const int64_t
   instance whole;
   instance_describe(&whole, &plan->job, box_of_extents(cells));
   double state = (double)box_size(whole.cells) * plan->job.fields * plan->job.real_bytes;
-  double solver = (double)(method == CHECK_RELAY ? euler_driver_bytes(&whole.problem, relay_variant(plan))
-                                                 : euler_reference_bytes(&whole.problem));
+  double solver =
+      (double)(method == CHECK_RELAY
+                   ? EULER_SOLVER.bytes(&whole.problem, &(device_choice){.variant = relay_variant(plan)})
+                   : euler_reference_bytes(&whole.problem));
   double port =
-      plan->targets[0].info.is_gpu ? 0 : (double)euler_driver_bytes(&whole.problem, plan->settings.variant);
+      plan->targets[0].info.is_gpu
+          ? 0
+          : (double)EULER_SOLVER.bytes(&whole.problem, &(device_choice){.variant = plan->settings.variant});
   double needed = method == CHECK_LOCKSTEP
                       ? (solver + port) / plan->ranks
                       : state + fmax(solver, method == CHECK_TILING ? 0 : port / plan->ranks);

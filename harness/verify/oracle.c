@@ -65,7 +65,7 @@ bool oracle_compute(oracle *expected, const setup *job, const device_choice *cho
   instance_describe(&solver, &strict, box_of_extents(expected->cells));
   if (choice) solver.harness.choice = *choice;
   bool computed =
-      instance_open(&solver, choice ? euler_driver(&solver.problem) : euler_reference(&solver.problem),
+      instance_open(&solver, choice ? EULER_SOLVER.driver(&solver.problem) : euler_reference(&solver.problem),
                     why) &&
       solve_and_keep(expected, &solver, why);
   instance_close(&solver);

@@ -80,6 +80,13 @@ INLINE void raise_to(real *slot, real_bits bits) {
 #define NATIVE_MAP(name)                                                                                     \
   { #name, name##_task, 0 }
 
-#define JOIN_FLAVOUR_EXPANDED(name, flavour) name##_##flavour
-#define JOIN_FLAVOUR(name, flavour) JOIN_FLAVOUR_EXPANDED(name, flavour)
-#define NATIVE_TABLE(name) const native_kernel INSTANCE(JOIN_FLAVOUR(name, FLAVOUR))[]
+#define QUOTE_EXPANDED(word) #word
+#define QUOTE(word) QUOTE_EXPANDED(word)
+
+/* Ends a file of native kernels, with its table's entries. `source_for` finds them by the name. */
+#define NATIVE_PROGRAM(name, ...)                                                                            \
+  static const native_kernel native_kernels[] = {__VA_ARGS__, {0}};                                          \
+  __attribute__((constructor)) static void enter_native_program(void) {                                      \
+    static native_program program = {name, QUOTE(FLAVOUR), DIM, REAL_BYTES, native_kernels, NULL};           \
+    native_program_add(&program);                                                                            \
+  }

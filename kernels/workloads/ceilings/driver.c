@@ -5,10 +5,7 @@
 
 #include <math.h>
 
-extern const char ceiling_kernel_text[];
-
-#define TABLES(isa) ceiling_kernels_##isa##_strict_1d_8, ceiling_kernels_##isa##_strict_1d_4
-extern const native_kernel __attribute__((weak)) TABLES(base), TABLES(v3), TABLES(v4);
+extern const char ceilings_kernel_text[];
 
 typedef struct {
   session device;
@@ -47,12 +44,10 @@ static double kernel_time(bench *self, const char *kernel, int64_t count, int ca
 }
 
 kernel_source ceilings_kernel_source(const device_info *info, int real_bytes) {
-#define ADDRESSES(isa)                                                                                       \
-  { &ceiling_kernels_##isa##_strict_1d_8, &ceiling_kernels_##isa##_strict_1d_4 }
-  static const native_kernel *const native[ISA_LEVELS][2] = {ADDRESSES(base), ADDRESSES(v3), ADDRESSES(v4)};
   /* Nothing here needs exact division, which strict mode would demand of the device. */
-  kernel_source source = {.text = ceiling_kernel_text, .real_bytes = real_bytes, .fast_math = true};
-  for (int isa = 0; isa < ISA_LEVELS; isa++) source.native[isa] = native[isa][real_bytes == 4];
+  kernel_source source = {.text = ceilings_kernel_text, .real_bytes = real_bytes};
+  source_find_native(&source, "ceilings", 1);
+  source.fast_math = true;
   source_define_common(&source, info);
   return source;
 }

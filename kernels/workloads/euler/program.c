@@ -13,22 +13,12 @@ extern const eulermark_port EULER_INSTANCES(euler_driver_port);
 typedef kernel_cost cost_model(const eulermark_problem *problem, const char *kernel);
 extern cost_model EULER_INSTANCES(euler_cost_model);
 
-/* Weak, because a build may leave out ISA levels. */
-#define DECLARE_FLAVOUR(flavour)                                                                             \
-  extern const native_kernel __attribute__((weak)) EULER_INSTANCES(euler_kernels_##flavour)
-DECLARE_FLAVOUR(base_strict);
-DECLARE_FLAVOUR(v3_strict);
-DECLARE_FLAVOUR(v4_strict);
-DECLARE_FLAVOUR(base_fast);
-DECLARE_FLAVOUR(v3_fast);
-DECLARE_FLAVOUR(v4_fast);
-
-const eulermark_port *euler_driver(const eulermark_problem *problem) {
+static const eulermark_port *driver(const eulermark_problem *problem) {
   static const eulermark_port *const ports[] = EULER_INSTANCE_TABLE(euler_driver_port);
   return ports[euler_instance_index(problem)];
 }
 
-kernel_cost euler_kernel_cost(const eulermark_problem *problem, const char *kernel) {
+static kernel_cost cost(const eulermark_problem *problem, const device_choice *choice, const char *kernel) {
   static cost_model *const models[] = EULER_INSTANCE_TABLE(euler_cost_model);
   return models[euler_instance_index(problem)](problem, kernel);
 }
@@ -43,29 +33,21 @@ const char *euler_update_kernel(kernel_variant variant, int integrator, int stag
   return last ? "stage_last" : "stage_middle";
 }
 
-static void add_kernel(kernel_resources *kernels, int *count, const char *name, int group_size) {
-  if (*count > 0 && strcmp(kernels[*count - 1].name, name) == 0) return;
-  kernel_resources *added = &kernels[(*count)++];
-  *added = resources_unknown();
-  added->group_size = group_size;
-  TEXT_FORMAT(added->name, "%s", name);
-}
-
-int euler_list_kernels(const eulermark_problem *problem, const device_choice *choice,
-                       kernel_resources *kernels) {
+static int list_kernels(const eulermark_problem *problem, const device_choice *choice,
+                        kernel_resources *kernels) {
   const eulermark_euler *euler = problem->details;
   bool staged = choice->variant == VARIANT_STAGED;
   int count = 0, map = map_group_size(&choice->info);
-  add_kernel(kernels, &count, "time_step", map);
-  add_kernel(kernels, &count, "boundaries", map);
-  if (staged) add_kernel(kernels, &count, "primitives", map);
-  if (staged) add_kernel(kernels, &count, MUSCL_KERNELS[euler->limiter], map);
+  list_kernel(kernels, &count, "time_step", map);
+  list_kernel(kernels, &count, "boundaries", map);
+  if (staged) list_kernel(kernels, &count, "primitives", map);
+  if (staged) list_kernel(kernels, &count, MUSCL_KERNELS[euler->limiter], map);
   for (int axis = 0; staged && axis < euler->dimensions && axis < COUNT_OF(HLLC_KERNELS); axis++)
-    add_kernel(kernels, &count, HLLC_KERNELS[axis], map);
+    list_kernel(kernels, &count, HLLC_KERNELS[axis], map);
   for (int stage = 0; stage < euler->integrator; stage++)
-    add_kernel(kernels, &count, euler_update_kernel(choice->variant, euler->integrator, stage),
-               staged ? map : euler_fused_shape(problem, choice).group_size);
-  if (staged) add_kernel(kernels, &count, "signal_speed_search", map);
+    list_kernel(kernels, &count, euler_update_kernel(choice->variant, euler->integrator, stage),
+                staged ? map : euler_fused_shape(problem, choice).group_size);
+  if (staged) list_kernel(kernels, &count, "signal_speed_search", map);
   return count;
 }
 
@@ -142,34 +124,21 @@ launch_shape euler_fused_shape(const eulermark_problem *problem, const device_ch
   return shape;
 }
 
-int64_t euler_driver_bytes(const eulermark_problem *problem, kernel_variant variant) {
+static int64_t device_bytes(const eulermark_problem *problem, const device_choice *choice) {
   const eulermark_euler *euler = problem->details;
   int arrays =
-      euler_state_arrays(euler->integrator) + (variant == VARIANT_STAGED ? 2 + euler->dimensions : 0);
+      euler_state_arrays(euler->integrator) + (choice->variant == VARIANT_STAGED ? 2 + euler->dimensions : 0);
   int64_t cell_bytes = (int64_t)problem->field_count * problem->real_bytes;
   return arrays * problem->halo.size * cell_bytes +
          (problem->halo.send_count + problem->halo.receive_count) * (cell_bytes + (int64_t)sizeof(int64_t));
 }
 
-bool euler_driver_fits(const eulermark_problem *problem, const device_choice *choice, failure *why) {
+static bool fits(const eulermark_problem *problem, const device_choice *choice, failure *why) {
   const eulermark_euler *euler = problem->details;
   const device_info *info = &choice->info;
-  if (problem->real_bytes == 8 && !info->has_fp64)
-    return FAIL(why, FAILURE_UNAVAILABLE, "%s has no fp64", info->name);
-  if (problem->real_bytes == 4 && !problem->fast_math && !info->has_exact_fp32)
-    return FAIL(why, FAILURE_UNAVAILABLE, "%s lacks IEEE fp32 division or subnormals; use --math fast",
-                info->name);
-
-  int64_t bytes = euler_driver_bytes(problem, choice->variant);
   int64_t largest = problem->halo.size * problem->field_count * problem->real_bytes *
                     (choice->variant == VARIANT_STAGED ? euler->dimensions : 1);
-  if (bytes > info->memory)
-    return FAIL(why, FAILURE_INPUT, "too large for the memory: it needs %s, and %s has %s free",
-                text_of_bytes((double)bytes).text, info->name, text_of_bytes((double)info->memory).text);
-  if (largest > info->largest_buffer)
-    return FAIL(why, FAILURE_INPUT, "too large for the memory: it needs a buffer of %s, and %s allows %s",
-                text_of_bytes((double)largest).text, info->name,
-                text_of_bytes((double)info->largest_buffer).text);
+  if (!solver_fits_device(problem, info, device_bytes(problem, choice), largest, why)) return false;
   if (!info->has_groups || choice->variant == VARIANT_STAGED) return true;
 
   launch_shape shape = gpu_shape(problem, choice);
@@ -204,30 +173,14 @@ static void define_fused_shape(const eulermark_problem *problem, const device_ch
 
 void euler_kernel_source(const eulermark_problem *problem, const device_choice *choice,
                          kernel_source *source) {
-  static const native_kernel *const native[2][ISA_LEVELS][6] = {
-      {EULER_INSTANCE_TABLE(euler_kernels_base_strict), EULER_INSTANCE_TABLE(euler_kernels_v3_strict),
-       EULER_INSTANCE_TABLE(euler_kernels_v4_strict)},
-      {EULER_INSTANCE_TABLE(euler_kernels_base_fast), EULER_INSTANCE_TABLE(euler_kernels_v3_fast),
-       EULER_INSTANCE_TABLE(euler_kernels_v4_fast)}};
   const eulermark_euler *euler = problem->details;
-  *source = (kernel_source){
-      .text = euler_kernel_text, .real_bytes = problem->real_bytes, .fast_math = problem->fast_math};
-  for (int isa = 0; isa < ISA_LEVELS; isa++)
-    source->native[isa] = native[source->fast_math][isa][euler_instance_index(problem)];
+  source_for(source, "euler", euler_kernel_text, euler->dimensions, problem, &choice->info);
   if (!choice->info.has_groups) return;
 
-  source_define_common(source, &choice->info);
-  source_define(source, "DIM", euler->dimensions);
   source_define(source, "STAGED", choice->variant == VARIANT_STAGED);
   if (choice->variant == VARIANT_FUSED) define_fused_shape(problem, choice, source);
-#define DEFINE_CONSTANT(name) source_define(source, #name, name)
-  DEFINE_CONSTANT(EULERMARK_MINMOD);
-  DEFINE_CONSTANT(EULERMARK_VAN_LEER);
-  DEFINE_CONSTANT(EULERMARK_MC);
-  DEFINE_CONSTANT(EULERMARK_FIRST_ORDER);
-  DEFINE_CONSTANT(EULERMARK_WALL);
-  DEFINE_CONSTANT(EULERMARK_PERIODIC);
-  DEFINE_CONSTANT(EULERMARK_INFLOW);
-  DEFINE_CONSTANT(EULERMARK_FAR_FIELD);
-  DEFINE_CONSTANT(EULERMARK_EXCHANGE);
+  source_define_port_constants(source);
 }
+
+const tuned_solver EULER_SOLVER = {driver, device_bytes,     fits, euler_kernel_source, list_kernels,
+                                   cost,   euler_fused_shape};

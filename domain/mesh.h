@@ -1,0 +1,80 @@
+/* Unstructured meshes: cells, who lies across each face, and their geometry. Cells keep the file's order, and
+ * a cell's place in it is its id. */
+#pragma once
+
+#include "domain/grid.h"
+
+enum { MOST_CORNERS = 8, MOST_FACES = 6, MOST_BOUNDARIES = 1024, MOST_MESH_CELLS = 1 << 28 };
+
+typedef enum {
+  CELL_TRIANGLE,
+  CELL_QUADRILATERAL,
+  CELL_TETRAHEDRON,
+  CELL_PYRAMID,
+  CELL_PRISM,
+  CELL_HEXAHEDRON,
+  CELL_SHAPES
+} cell_shape;
+
+/* Corners are in Gmsh's order. A face's corners go round it anticlockwise, seen from outside. */
+typedef struct {
+  const char *name;
+  int dimensions, corners, faces;
+  int face_sizes[MOST_FACES], face_corners[MOST_FACES][4];
+} shape_table;
+
+extern const shape_table SHAPES[CELL_SHAPES];
+
+/* What `across` holds where no cell lies: NO_FACE pads a shape with few faces, and boundary b is
+ * FIRST_BOUNDARY - b. */
+enum { NO_FACE = -1, FIRST_BOUNDARY = -2 };
+
+typedef struct {
+  char name[64];    /* empty for boundary 0, which holds the faces that have no name */
+  int64_t faces;    /* before any are joined */
+  bool is_periodic; /* by the file's own word */
+} mesh_boundary;
+
+typedef struct {
+  int dimensions;
+  int corners, faces; /* the most of any cell, and so the stride of the arrays below */
+  int64_t node_count, cell_count;
+  double (*nodes)[3]; /* z is 0 in 2D */
+  double lower[3], upper[3];
+
+  uint8_t *shapes;
+  int32_t *cell_nodes; /* wound so that the volume is positive; padded with -1 */
+  int32_t *across;
+  uint8_t *back; /* where `across` is a cell, which of its faces this is */
+  double (*centres)[3], *volumes;
+
+  int boundary_count;
+  mesh_boundary *boundaries;
+  uint64_t hash; /* of the nodes, the cells and the boundaries, and not of how the file spells them */
+} mesh;
+
+typedef struct {
+  double centre[3], area[3]; /* the area vector points out of the cell */
+} face_geometry;
+
+face_geometry mesh_face(const mesh *cells, int64_t cell, int face);
+
+static inline int mesh_boundary_at(int32_t across) { return FIRST_BOUNDARY - across; }
+
+/* The boundary with this name, whatever its letter case, or -1. */
+int mesh_find_boundary(const mesh *cells, const char *name);
+
+/* Makes neighbours of the faces of the boundaries marked in `periodic`, each with the one that a translation
+ * maps it onto. Refuses a face that has no partner. */
+bool mesh_join_periodic(mesh *cells, const bool *periodic, failure *why);
+
+typedef struct {
+  grid boxes;       /* each is cut into 2 triangles or 6 tetrahedra, or is one quadrilateral or hexahedron */
+  cell_shape shape; /* simplices are irregular, and the other two Cartesian, with the grid's numbering */
+  bool shuffled;    /* cells and nodes come in a random order */
+} mesh_recipe;
+
+/* The same on every machine. Its boundaries are xlow to zhigh, and opposite ones match. */
+bool mesh_generate(const mesh_recipe *recipe, mesh *cells, failure *why);
+
+void mesh_release(mesh *cells);
