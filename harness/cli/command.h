@@ -23,7 +23,7 @@ typedef struct {
 /* Each returns false only for what ends the command. A failed check is counted, and the command goes on. */
 typedef bool command_function(command_context *self, failure *why);
 command_function command_devices, command_cases, command_run, command_verify, command_bench, command_profile,
-    command_scale, command_compare;
+    command_scale, command_compare, command_report;
 
 /* The case lasts as long as the command. */
 const flow_case *command_load_case(command_context *self, const char *name, failure *why);

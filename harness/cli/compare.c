@@ -6,10 +6,11 @@
 /* All that decides a result, and what it ran on. */
 static const char *const KEY[] = {"case",      "case_hash", "seed",    "scheme_version", "backend",    "port",
                                   "precision", "math",      "variant", "limiter",        "integrator", "grid",
-                                  "parts",     "ranks",     "memory",  "architecture"};
+                                  "parts",     "ranks",     "memory",  "architecture",   "layout"};
 
-/* A tool that has rewritten a record may give 1.0 for 1. */
+/* A tool that has rewritten a record may give 1.0 for 1, and an older record lacks what is now null. */
 static bool same_value(const json_t *x, const json_t *y) {
+  if (!x || !y) return x == y || json_is_null(x ? x : y);
   if (json_is_integer(x) != json_is_integer(y) && json_is_number(x) && json_is_number(y))
     return json_number_value(x) == json_number_value(y);
   if (!json_is_array(x) || json_array_size(x) != json_array_size(y)) return x == y || json_equal(x, y);

@@ -19,6 +19,8 @@ static const struct {
      "  mpirun -n 8 eulermark scale bench3d --backend cuda\n"},
     {"OLD NEW", "two records: a regression gate, or machine against machine",
      "  eulermark compare main.json branch.json\n"},
+    {"RECORD...", "one HTML page, with its figures and tables, in the folder that --output names",
+     "  eulermark report bench.json profile.json --output report\n"},
 };
 
 void print_help(command_name only, FILE *stream) {

@@ -18,7 +18,8 @@ static const struct {
                             {command_bench, 0, MOST_OPERANDS, true},
                             {command_profile, 1, 1, true},
                             {command_scale, 1, 1, true},
-                            {command_compare, 2, 2, true}};
+                            {command_compare, 2, 2, true},
+                            {command_report, 1, MOST_OPERANDS, false}};
 
 static bool is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
 
@@ -27,7 +28,7 @@ static bool check_paths(const options *given, failure *why) {
   for (int i = 0; i < COUNT_OF(files); i++)
     if (files[i] && !is_standard_output(files[i]) && !safe_file_check(files[i], why)) return false;
   const output_request *fields[] = {&given->settings.outputs, &given->settings.differences};
-  for (int kind = 0; kind < 2; kind++)
+  for (int kind = 0; kind < 2 && given->command != COMMAND_REPORT; kind++)
     for (int i = 0; i < fields[kind]->count; i++)
       if (!field_file_check(fields[kind]->paths[i], kind == 0, why)) return false;
   return true;
@@ -37,7 +38,10 @@ static bool check_operands(const options *given, failure *why) {
   const char *name = COMMAND_NAMES[given->command];
   if (given->operand_count < COMMANDS[given->command].fewest_operands)
     return FAIL(why, FAILURE_INPUT, "'%s' needs %s; see eulermark %s --help", name,
-                given->command == COMMAND_COMPARE ? "two records" : "a case", name);
+                given->command == COMMAND_COMPARE  ? "two records"
+                : given->command == COMMAND_REPORT ? "a record"
+                                                   : "a case",
+                name);
   int most = COMMANDS[given->command].most_operands;
   return given->operand_count <= most ||
          FAIL(why, FAILURE_INPUT, "'%s' does not expect '%s'", name, given->operands[most]);

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 const char *const COMMAND_NAMES[] = {"devices", "cases", "run",     "verify", "bench",
-                                     "profile", "scale", "compare", NULL};
+                                     "profile", "scale", "compare", "report", NULL};
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -79,6 +79,7 @@ enum {
   IN_PROFILE = 1 << COMMAND_PROFILE,
   IN_SCALE = 1 << COMMAND_SCALE,
   IN_COMPARE = 1 << COMMAND_COMPARE,
+  IN_REPORT = 1 << COMMAND_REPORT,
   TIMING = IN_BENCH | IN_PROFILE | IN_SCALE,
   SOLVING = IN_RUN | IN_VERIFY | TIMING,
   EVERY = (1 << COMMAND_NONE) - 1
@@ -108,7 +109,7 @@ enum {
     take_choices(value, VARIANT_NAMES, &o->variants, why))                                                   \
   X(LIMITER, "limiter", "LIST", SOLVING, "minmod, vanleer, mc, first-order (default: the case's)",           \
     take_choices(value, LIMITER_NAMES, &o->limiters, why))                                                   \
-  X(INTEGRATOR, "integrator", "LIST", SOLVING, "rk2, euler, rk3 (default: the case's)",                      \
+  X(INTEGRATOR, "integrator", "LIST", SOLVING, "rk2, euler, rk3, hancock (default: the case's)",             \
     take_choices(value, INTEGRATOR_NAMES, &o->integrators, why))                                             \
   X(CELLS, "cells", "NX[xNY[xNZ]]", SOLVING, "the grid; one number serves every axis",                       \
     text_to_extents(value, o->changes.cells, &o->changes.cell_counts, why))                                  \
@@ -130,10 +131,13 @@ enum {
     take_shape(value, 1 << 16, o->settings.group, why))                                                      \
   X(MEMORY, "memory", "KIND", SOLVING, "device, managed, prefetch: where CUDA and HIP keep the arrays",      \
     CHOOSE(MEMORY_NAMES, o->settings.arrays))                                                                \
-  X(OUTPUT, "output", "FILE", IN_RUN, ".csv, .vti, .pvti, .vtu or .png; may be repeated",                    \
+  X(OUTPUT, "output", "PATH", IN_RUN | IN_REPORT,                                                            \
+    ".csv, .vti, .pvti, .vtu or .png, and may be repeated; for report, a folder",                            \
     take_path(value, o->settings.outputs.paths, &o->settings.outputs.count, MOST_OUTPUTS, why))              \
-  X(EVERY_STEPS, "every", "N", IN_RUN, "write a numbered frame every N steps",                               \
+  X(EVERY_STEPS, "every", "N", IN_RUN, "write, record or draw a frame every N steps",                        \
     text_to_integer(value, 1, INT64_MAX / 8, &o->settings.outputs.every, why))                               \
+  X(WATCH, "watch", "", IN_RUN, "draw the field in the terminal as it evolves",                              \
+    KEEP(o->settings.outputs.watch, true))                                                                   \
   X(FULL, "full", "", IN_VERIFY, "every precision, variant, limiter and integrator", KEEP(o->full, true))    \
   X(SELF_TEST, "self-test", "", IN_VERIFY, "plant faults, and show that each is caught",                     \
     KEEP(o->self_test, true))                                                                                \
@@ -243,7 +247,9 @@ static bool check_together(const options *o, failure *why) {
       {o->place.count && (o->backends.count || o->port_count),
        "--place names the backends itself; leave out --backend and --port"},
       {o->place.count && o->parts && o->parts != o->place.count, "--parts must match the length of --place"},
-      {o->settings.outputs.every && !o->settings.outputs.count, "--every needs --output"},
+      {o->settings.outputs.every && !o->settings.outputs.count && !o->json && !o->settings.outputs.watch,
+       "--every needs --output, --json or --watch"},
+      {o->command == COMMAND_REPORT && o->settings.outputs.count != 1, "'report' needs one --output DIR"},
       {names_a_file_twice(o), "an output has the name of another output, or of an input"},
       {o->architecture && (o->place.count || o->port_count || o->parts),
        "--arch takes no port, placement or parts"},

@@ -14,6 +14,7 @@ typedef enum {
   COMMAND_PROFILE,
   COMMAND_SCALE,
   COMMAND_COMPARE,
+  COMMAND_REPORT,
   COMMAND_NONE
 } command_name;
 
