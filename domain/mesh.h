@@ -36,6 +36,11 @@ typedef struct {
 } mesh_boundary;
 
 typedef struct {
+  int64_t place; /* in `across` */
+  int boundary;
+} face_claim;
+
+typedef struct {
   int dimensions;
   int corners, faces; /* the most of any cell, and so the stride of the arrays below */
   int64_t node_count, cell_count;
@@ -50,13 +55,16 @@ typedef struct {
 
   int boundary_count;
   mesh_boundary *boundaries;
-  uint64_t hash; /* of the nodes, the cells and the boundaries, and not of how the file spells them */
+  int64_t claim_count;
+  face_claim *claims; /* every name of each named face: by place, then from the smallest boundary up */
+  uint64_t hash;      /* of the nodes, the cells and the boundaries, and not of how the file spells them */
 } mesh;
 
 typedef struct {
   double centre[3], area[3]; /* the area vector points out of the cell */
 } face_geometry;
 
+/* The cells on its two sides get the same centre and opposite areas, to the bit, unless it is periodic. */
 face_geometry mesh_face(const mesh *cells, int64_t cell, int face);
 
 static inline int mesh_boundary_at(int32_t across) { return FIRST_BOUNDARY - across; }
@@ -64,9 +72,36 @@ static inline int mesh_boundary_at(int32_t across) { return FIRST_BOUNDARY - acr
 /* The boundary with this name, whatever its letter case, or -1. */
 int mesh_find_boundary(const mesh *cells, const char *name);
 
+/* A face with several names starts in the smallest of those boundaries. This moves it to the smallest that is
+ * marked in `wanted`, if any is. */
+void mesh_prefer_boundaries(mesh *cells, const bool *wanted);
+
 /* Makes neighbours of the faces of the boundaries marked in `periodic`, each with the one that a translation
- * maps it onto. Refuses a face that has no partner. */
+ * maps it onto. Refuses a face that has no partner. Nodes that miss their partners by more than rounding
+ * are moved onto them. */
 bool mesh_join_periodic(mesh *cells, const bool *periodic, failure *why);
+
+typedef struct {
+  int32_t nodes[4]; /* in order round the face, either way; padded with -1 */
+  int boundary;
+} named_face;
+
+/* The last five members may be zero. */
+typedef struct {
+  int dimensions;
+  int64_t node_count, cell_count;
+  const double (*nodes)[3];
+  const uint8_t *shapes;
+  const int32_t *corners; /* one cell's after another's, with no padding; wound either way */
+  const int64_t *numbers; /* what messages call the cells, if not their ids */
+  int64_t named_count;
+  const named_face *named; /* those that lie between two cells are passed over */
+  int boundary_count;
+  const mesh_boundary *boundaries; /* the first has no name; others that get no face are dropped */
+} mesh_source;
+
+/* Copies what it needs, and refuses a tangled or non-manifold mesh. Release the mesh on failure too. */
+bool mesh_build(const mesh_source *source, mesh *cells, failure *why);
 
 typedef struct {
   grid boxes;       /* each is cut into 2 triangles or 6 tetrahedra, or is one quadrilateral or hexahedron */
