@@ -79,6 +79,7 @@ bool partition_create(const grid *mesh, int parts, const int counts[3], const do
 
 box partition_box(const partition *cut, int part) {
   box cells;
+  if (cut->ids) return (box){{cut->starts[part], 0, 0}, {cut->starts[part + 1], 1, 1}};
   for (int axis = 0; axis < 3; part /= cut->counts[axis++]) {
     cells.lower[axis] = cut_position(cut, axis, part % cut->counts[axis]);
     cells.upper[axis] = cut_position(cut, axis, part % cut->counts[axis] + 1);

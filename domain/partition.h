@@ -1,4 +1,4 @@
-/* Cuts a grid into boxes, one for each part. */
+/* Cuts a grid into boxes, or a list of points into shorter lists, one for each part. */
 #pragma once
 
 #include "domain/grid.h"
@@ -12,6 +12,12 @@ typedef struct {
    * parts. */
   int weight_count;
   double weights[MOST_LOCAL_PARTS];
+  /* Null for a grid, and for a list in one part. A list is renumbered so that each part is a stretch of it,
+   * along x: `ids` holds each part's points in rising order, from `starts[part]`. `owners` gives the part of
+   * an id. */
+  const int32_t *ids, *owners;
+  const int64_t *starts;
+  const char *method;
 } partition;
 
 /* With zeros for `counts` it picks the cut of least surface. Refuses a part thinner than `depth`. */

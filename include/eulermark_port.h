@@ -48,6 +48,9 @@ typedef struct {
    * count values. A port may ignore it; a failure is then placed in its step but not its stage. */
   void (*inspect)(void *context, int stage, const char *kernel, const char *field, const void *first,
                   const int64_t stride[3]);
+  /* For other workloads than Euler's: a message of `values` reals for each index, and sums over the parts. */
+  int (*begin_exchange_of)(void *context, int values, const void *send, void *receive);
+  int (*reduce_sums)(void *context, int64_t *values, int count);
 } eulermark_harness;
 
 typedef struct {

@@ -17,12 +17,19 @@ typedef struct {
   const eulermark_problem *problem;
   const driver_harness *harness;
   session *device;
+  int fields; /* in the next exchange; it may be lowered from what the link was opened for */
   device_buffer send_cells, receive_cells, packed, arrived, host_packed, host_arrived;
 } halo_link;
 
 void halo_link_open(halo_link *link, const eulermark_problem *problem, const driver_harness *harness,
                     session *device);
 
-/* Fills the ghosts of `array` from the neighbours, and meanwhile calls `interior`, which may not read them.
+/* The same, for messages of up to `fields` values for each index, where that is not the problem's field
+ * count. */
+void halo_link_open_for(halo_link *link, const eulermark_problem *problem, const driver_harness *harness,
+                        session *device, int fields);
+
+/* Fills the ghosts of `array` from the neighbours, and meanwhile calls `interior`, which may not read them
+ * and may be null. Its fields lie the halo's `size` apart.
  */
 void halo_link_exchange(halo_link *link, device_buffer array, void (*interior)(void *context), void *context);

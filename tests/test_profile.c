@@ -68,7 +68,7 @@ TEST(a_result_above_its_ceiling_fails_unless_it_fits_in_cache) {
     verdict verdict;
   } runs[] = {{4096, 0.9e9, VERDICT_BITWISE}, {4096, 2e9, VERDICT_FAILED}, {1024, 2e9, VERDICT_BITWISE}};
   for (int i = 0; i < COUNT_OF(runs); i++) {
-    plan.job.mesh = (grid){2, {runs[i].side, runs[i].side, 1}};
+    plan.job.points = plan.job.mesh = (grid){2, {runs[i].side, runs[i].side, 1}};
     result found = {VERDICT_BITWISE, .steps = 1,
                     .repeats = {1, {64.0 * (double)grid_size(&plan.job.mesh) / runs[i].bytes_per_second}}};
     limits_apply(&lab, &plan, &found);

@@ -1,6 +1,8 @@
 /* `bench`: verified timings, at one size or across all. */
 #include "harness/cli/command.h"
 
+#include "harness/workloads/workload.h"
+
 /* The most cells along each axis: most of a GPU, or on a CPU far beyond any cache. */
 static double longest_side(command_context *self, const experiment *request) {
   const int dimensions = request->flow->dimensions;
@@ -8,14 +10,13 @@ static double longest_side(command_context *self, const experiment *request) {
   target first = request->place->targets[0];
   failure why;
   if (!target_resolve(&self->lab.catalog, 0, &first, &why)) return 0;
-  double cell_bytes = request->changes.real_bytes * (dimensions + 2) *
-                      (request->settings.variant == VARIANT_STAGED    ? 5 + dimensions
-                       : request->changes.integrator == EULERMARK_RK3 ? 3
-                                                                      : 2);
+  double cell_bytes = workload_of(request->flow, &request->changes)
+                          ->box_bytes(request->flow, &request->changes, request->settings.variant);
   double cells =
       fmin(0.8 * (double)first.info.memory, 2 * (double)first.info.largest_buffer) / (1.1 * cell_bytes);
   bool is_tuned = first.kind == TARGET_SERIAL || first.kind == TARGET_OPENMP;
-  if (!first.info.is_gpu) cells = fmin(cells / 2, (is_tuned ? 0x1p22 : 0x1p19) * first.info.units);
+  if (!first.info.is_gpu)
+    cells = fmin(cells / 2, (is_tuned ? 0x1p22 : 0x1p19) * first.info.units * fmin(1, 400 / cell_bytes));
   return floor(pow(cells, 1.0 / dimensions) + 1e-6);
 }
 
@@ -24,6 +25,8 @@ static bool expand_sweep(command_context *self, failure *why) {
   int originals = self->experiment_count;
   for (int i = 0; i < originals; i++) {
     experiment request = self->experiments[i];
+    if (request.changes.mesh_path || *request.flow->mesh_path)
+      return FAIL(why, FAILURE_INPUT, "--sweep cannot resize a mesh file");
     double longest = longest_side(self, &request), growth = pow(4, 1.0 / request.flow->dimensions),
            side = fmin(pow(1024, 1.0 / request.flow->dimensions), longest);
     world_merge(&longest, sizeof longest, merge_minimum);

@@ -2,6 +2,7 @@
 
 #include "harness/output/explain.h"
 #include "harness/output/profile_report.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -84,19 +85,26 @@ static bool has_variants(const placement *place) {
   return false;
 }
 
-/* Places and variants change fastest, so that they follow one another on the same oracle. */
+/* Places and variants change fastest, so that they follow one another on the same oracle. A list that means
+ * nothing to the workload gives one run. */
 bool command_add_matrix(command_context *self, experiment base, failure *why) {
+  static const choices none;
   const options *given = &self->given;
+  const workload *kind = workload_of(base.flow, &base.changes);
+  const choices *integrators = kind->has_schemes ? &given->integrators : &none;
   for (int combination = 0;; combination++) {
-    int rest = combination / self->place_count;
+    int rest = combination / self->place_count, before = rest;
     experiment request = base;
     request.place = &self->places[combination % self->place_count];
-    bool is_first_variant = given->variants.count == 0 || rest % given->variants.count == 0;
-    request.settings.variant = pick(&given->variants, &rest, base.settings.variant);
+    const choices *variants = kind->has_variants ? &given->variants : &none,
+                  *layouts = kind->has_layouts ? &given->layouts : &none;
+    request.settings.variant =
+        pick(variants, &rest, kind->has_variants ? base.settings.variant : VARIANT_FUSED);
+    request.settings.layout = pick(layouts, &rest, base.settings.layout);
+    bool is_first_variant = before % (most_index(variants->count, 1) * most_index(layouts->count, 1)) == 0;
     request.changes.fast_math = pick(&given->maths, &rest, base.changes.fast_math);
-    request.changes.integrator = pick(&given->integrators, &rest, base.changes.integrator);
-    request.changes.integrator += given->integrators.count > 0;
-    request.changes.limiter = pick(&given->limiters, &rest, base.changes.limiter);
+    request.changes.integrator = pick(integrators, &rest, base.changes.integrator) + (integrators->count > 0);
+    request.changes.limiter = pick(kind->has_schemes ? &given->limiters : &none, &rest, base.changes.limiter);
     request.changes.real_bytes = pick(&given->precisions, &rest, base.changes.real_bytes == 4) ? 4 : 8;
     if (rest > 0) return true;
     if (!has_variants(request.place)) request.settings.variant = VARIANT_FUSED;

@@ -41,8 +41,10 @@ static void case_row(const void *flows, int index, table_row *row) {
   row_add(row, "%s", text_of_extents(flow->cells, flow->dimensions).text);
   if (flow->steps >= 0)
     row_add(row, "%" PRId64 " steps", flow->steps);
-  else
+  else if (flow->end >= 0)
     row_add(row, "t = %.4g", flow->end);
+  else
+    row_add(row, "converged");
   row_add(row, "%s", flow->description);
 }
 

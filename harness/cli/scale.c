@@ -3,7 +3,6 @@
 
 #include "harness/measure/scaling_model.h"
 #include "harness/output/table.h"
-#include "reference/euler.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -15,8 +14,8 @@ typedef struct {
   int count, next;                                          /* points in each series; results so far */
   scaling_point strong[MOST_POINTS], weak[MOST_POINTS + 1]; /* the tiny run comes last */
   grid base;
-  bool periodic[3];
-  double cell_bytes;
+  bool can_grow; /* a mesh file cannot */
+  step_traffic traffic;
 } scaling_study;
 
 /* Each part keeps about the first grid's cells: the count's prime factors go to the axes in turn, from the
@@ -27,6 +26,25 @@ static void grow_grid(overrides *changes, int dimensions, int count) {
       changes->cells[axis] *= factor;
 }
 
+/* The boxes of a run. A mesh file counts as a square or a cube of as many. */
+static grid boxes_of(const setup *job) {
+  grid boxes = job->mesh;
+  for (int axis = 0; *job->flow.mesh_path && axis < boxes.dimensions; axis++)
+    boxes.cells[axis] = llround(pow((double)job->cells, 1.0 / boxes.dimensions));
+  return boxes;
+}
+
+static bool model_point(const scaling_study *study, const grid *boxes, int parts, scaling_point *point) {
+  partition cut;
+  failure why;
+  bool fits =
+      partition_create(boxes, parts, (const int[3]){0}, NULL, 0, study->traffic.halo.depth, &cut, &why);
+  *point = fits ? scaling_point_of(&cut, &study->traffic)
+                : (scaling_point){parts, .cells = study->traffic.box_cells * (double)grid_size(boxes)};
+  if (!fits) point->part_cells = point->cells / parts;
+  return fits;
+}
+
 static bool note_point(command_context *self, const trial *plan, const result *found, json_t *entry,
                        failure *why) {
   scaling_study *study = self->study;
@@ -34,7 +52,8 @@ static bool note_point(command_context *self, const trial *plan, const result *f
   int place = weak ? study->next - study->count + 1 : study->next;
   scaling_point *point = weak ? &study->weak[place] : &study->strong[place];
   double steps = result_has_speed(found) ? (double)found->steps : NAN;
-  *point = scaling_point_of(&plan->cut, study->periodic, study->cell_bytes, plan->job.flow.integrator);
+  grid boxes = boxes_of(&plan->job);
+  model_point(study, &boxes, partition_size(&plan->cut), point);
   point->seconds = estimate_of(&found->repeats).median / steps;
   point->exchange_seconds = (found->exchange_seconds + found->reduce_seconds) / steps;
   point->devices = plan->devices ? plan->devices->count : 1;
@@ -67,23 +86,19 @@ static json_t *describe_point(const scaling_point *point, const scaling_point *f
   return entry;
 }
 
-static json_t *describe_series(const scaling_study *study, bool weak, const scaling_model *model,
-                               int stages) {
+static json_t *describe_series(const scaling_study *study, bool weak, const scaling_model *model) {
   const scaling_point *points = weak ? study->weak : study->strong;
   json_t *series = json_array();
+  if (weak && !study->can_grow) return series;
   for (int i = 0; i < study->count; i++)
     json_array_append_new(series, describe_point(&points[i], points, model));
   for (int i = 0, parts = 64; i < PROJECTIONS && model->is_fitted; i++, parts *= 4) {
-    grid mesh = study->base;
-    overrides grown = {.cells = {mesh.cells[0], mesh.cells[1], mesh.cells[2]}};
-    if (weak) grow_grid(&grown, mesh.dimensions, parts);
-    memcpy(mesh.cells, grown.cells, sizeof mesh.cells);
-    partition cut;
-    failure why;
-    if (parts <= points[study->count - 1].parts ||
-        !partition_create(&mesh, parts, (const int[3]){0}, NULL, 0, EULER_GHOST_DEPTH, &cut, &why))
-      continue;
-    scaling_point projected = scaling_point_of(&cut, study->periodic, study->cell_bytes, stages);
+    grid boxes = study->base;
+    overrides grown = {.cells = {boxes.cells[0], boxes.cells[1], boxes.cells[2]}};
+    if (weak) grow_grid(&grown, boxes.dimensions, parts);
+    memcpy(boxes.cells, grown.cells, sizeof boxes.cells);
+    scaling_point projected;
+    if (parts <= points[study->count - 1].parts || !model_point(study, &boxes, parts, &projected)) continue;
     projected.seconds = scaling_predict(model, &projected);
     projected.exchange_seconds = projected.seconds - model->cell_seconds * projected.part_cells;
     json_array_append_new(series, describe_point(&projected, points, model));
@@ -109,7 +124,7 @@ static void series_row(const void *series, int index, table_row *row) {
                                                                   : "");
 }
 
-static void report(command_context *self, const scaling_study *study, int stages) {
+static void report(command_context *self, const scaling_study *study) {
   scaling_point all[2 * MOST_POINTS];
   memcpy(all, study->strong, study->count * sizeof *all);
   memcpy(all + study->count, study->weak + 1, study->count * sizeof *all);
@@ -117,11 +132,11 @@ static void report(command_context *self, const scaling_study *study, int stages
   const named_number figures[] = {{"cell_seconds", model.cell_seconds},
                                   {"latency_seconds", model.latency},
                                   {"bytes_per_second", 1 / model.byte_seconds}};
-  json_t *scaling = json_pack("{so so so?}", "strong", describe_series(study, false, &model, stages), "weak",
-                              describe_series(study, true, &model, stages), "model",
+  json_t *scaling = json_pack("{so so so?}", "strong", describe_series(study, false, &model), "weak",
+                              describe_series(study, true, &model), "model",
                               model.is_fitted ? json_of_numbers(figures, COUNT_OF(figures)) : NULL);
   json_object_set_new(self->record, "scaling", scaling);
-  for (int weak = 0; weak < 2; weak++) {
+  for (int weak = 0; weak <= study->can_grow; weak++) {
     const json_t *series = json_object_get(scaling, weak ? "weak" : "strong");
     fprintf(self->out, "\n%s scaling\n", weak ? "Weak" : "Strong");
     table_print_all(">parts|>cells|>a step|>speed-up|>efficiency|>exchange|>model error|",
@@ -149,7 +164,7 @@ static int most_parts(command_context *self, const placement *place) {
 static bool add_series(command_context *self, scaling_study *study, experiment base, placement *places,
                        failure *why) {
   int most = most_parts(self, base.place);
-  for (int weak = 0; weak < 2; weak++) {
+  for (int weak = 0; weak <= study->can_grow; weak++) {
     study->count = 0;
     for (int count = 1, last = 0; last < most;
          last = count, count = (int)least_index(2L * count, most), study->count++) {
@@ -165,7 +180,7 @@ static bool add_series(command_context *self, scaling_study *study, experiment b
       if ((!weak || count > 1) && !command_add(self, &request, why)) return false;
     }
   }
-  if (most == 1) return true;
+  if (most == 1 || !study->can_grow) return true;
   experiment tiny = self->experiments[self->experiment_count - 1];
   for (int axis = 0; axis < study->base.dimensions; axis++)
     tiny.changes.cells[axis] = least_index(study->base.cells[axis], 16);
@@ -175,16 +190,17 @@ static bool add_series(command_context *self, scaling_study *study, experiment b
 
 /* The strong series keeps the grid that one part would run. Steps are fixed, so that a finer grid adds none.
  */
-static bool fix_size(command_context *self, scaling_study *study, experiment *base, int *stages,
-                     failure *why) {
+static bool fix_size(command_context *self, scaling_study *study, experiment *base, failure *why) {
   trial plan;
   if (!experiment_plan(&self->lab, base, &plan, why) && why->kind == FAILURE_INPUT) return false;
-  study->base = plan.job.mesh;
-  study->cell_bytes = plan.job.fields * plan.job.real_bytes;
-  *stages = plan.job.flow.integrator;
-  for (int axis = 0; axis < 3; axis++) study->periodic[axis] = setup_is_periodic(&plan.job, axis);
-  memcpy(base->changes.cells, plan.job.mesh.cells, sizeof base->changes.cells);
-  base->changes.cell_counts = plan.job.mesh.dimensions;
+  const setup *job = &plan.job;
+  study->base = boxes_of(job);
+  study->can_grow = !*job->flow.mesh_path;
+  double box_cells = (double)job->cells / (double)grid_size(&study->base);
+  study->traffic = (step_traffic){job->halo, box_cells,
+                                  job->fields * job->real_bytes * (job->elements ? 2 : 1), job->stages};
+  memcpy(base->changes.cells, job->mesh.cells, sizeof base->changes.cells);
+  base->changes.cell_counts = study->can_grow ? job->mesh.dimensions : 0;
   if (plan.job.flow.steps < 0 && base->changes.end < 0) base->changes.steps = 20;
   return true;
 }
@@ -201,12 +217,11 @@ bool command_scale(command_context *self, failure *why) {
 
   experiment base = self->experiments[--self->experiment_count];
   scaling_study study = {0};
-  int stages;
   placement *places = host_allocate(MOST_POINTS * (int64_t)sizeof *places, why);
   self->study = &study;
-  bool ran = places && fix_size(self, &study, &base, &stages, why) &&
-             add_series(self, &study, base, places, why) && command_run_experiments(self, note_point, why);
-  if (ran && world()->rank == 0) report(self, &study, stages);
+  bool ran = places && fix_size(self, &study, &base, why) && add_series(self, &study, base, places, why) &&
+             command_run_experiments(self, note_point, why);
+  if (ran && world()->rank == 0) report(self, &study);
   self->study = NULL;
   free(places);
   return ran;

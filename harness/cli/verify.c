@@ -5,6 +5,7 @@
 #include "harness/verify/self_test.h"
 #include "harness/verify/suite.h"
 #include "harness/verify/truth.h"
+#include "harness/workloads/workload.h"
 
 static void default_to(choices *list, int count) {
   if (list->count == 0)
@@ -14,7 +15,7 @@ static void default_to(choices *list, int count) {
 /* --full tries every stable pair of limiter and integrator that the command line leaves open. */
 static bool add_schemes(command_context *self, experiment base, bool every_scheme, failure *why) {
   const options *given = &self->given;
-  if (!every_scheme) return command_add_matrix(self, base, why);
+  if (!every_scheme || !base.flow->kind->has_schemes) return command_add_matrix(self, base, why);
   for (int limiter = 0; limiter < (given->limiters.count ? 1 : 4); limiter++)
     for (int integrator = 1; integrator <= (given->integrators.count ? 1 : 3); integrator++) {
       bool stable = true;
@@ -34,8 +35,18 @@ static bool add_schemes(command_context *self, experiment base, bool every_schem
 
 static bool keeps_own_scheme(const experiment *request) {
   const overrides *changes = &request->changes;
-  return (changes->limiter < 0 || changes->limiter == request->flow->limiter) &&
-         (changes->integrator < 0 || changes->integrator == request->flow->integrator);
+  return !request->flow->kind->has_schemes ||
+         ((changes->limiter < 0 || changes->limiter == request->flow->limiter) &&
+          (changes->integrator < 0 || changes->integrator == request->flow->integrator));
+}
+
+/* A user's port, a grid, a split or a scheme for the whole suite is meant for the structured Euler solver. */
+static bool suits_other_workloads(const experiment *request, bool keeps_cells) {
+  return keeps_cells && request->place->targets[0].kind != TARGET_PORT && !request->settings.split[0] &&
+         request->changes.integrator != EULERMARK_HANCOCK && request->changes.end < 0 &&
+         request->settings.check != CHECK_TILING &&
+         (request->settings.check != CHECK_CONES ||
+          workload_of(request->flow, &request->changes)->cones_cost);
 }
 
 static bool add_suite_entry(command_context *self, const suite_entry *entry, failure *why) {
@@ -55,10 +66,15 @@ static bool add_suite_entry(command_context *self, const suite_entry *entry, fai
 
   int first = self->experiment_count;
   if (!add_schemes(self, base, given->full, why)) return false;
+  bool is_structured = workload_of(flow, &base.changes) == &EULER_WORKLOAD;
+  int kept = first;
   for (experiment *added = self->experiments + first; added < self->experiments + self->experiment_count;
-       added++)
+       added++) {
     if (keeps_cells && keeps_end && base.changes.seed < 0 && keeps_own_scheme(added))
       added->golden = entry->golden[added->changes.real_bytes == 4];
+    if (is_structured || suits_other_workloads(added, keeps_cells)) self->experiments[kept++] = *added;
+  }
+  self->experiment_count = kept;
   return true;
 }
 
@@ -70,7 +86,9 @@ static bool add_cases(command_context *self, failure *why) {
       return false;
   }
   suite_entry entry;
-  for (const char *cursor = NULL; given->operand_count == 0 && suite_next(&cursor, &entry);)
+  if (given->operand_count == 0 && given->changes.mesh_path)
+    return FAIL(why, FAILURE_INPUT, "--mesh needs a case to apply to it");
+  for (suite_cursor cursor = {0}; given->operand_count == 0 && suite_next(&cursor, &entry);)
     if (!add_suite_entry(self, &entry, why)) return false;
   return true;
 }
@@ -113,11 +131,9 @@ static bool wants_truth(const command_context *self) {
 
 static void check_truth(command_context *self, const check_log *log) {
   const options *given = &self->given;
-  if (wants_truth(self)) {
+  for (int i = 0; wants_truth(self) && workload_at(i); i++) {
     fputc('\n', self->out);
-    check_accuracy(log);
-    check_invariants(log);
-    check_random_tubes(log, given->full ? 3000 : 200);
+    workload_at(i)->check_truth(log, given->full);
   }
   for (int i = 0; i < given->operand_count; i++)
     for (int l = 0; l < most_index(given->limiters.count, 1); l++) {

@@ -1,10 +1,13 @@
 /* A case as its file describes it. docs/cases.md gives the format. */
 #pragma once
 
+#include "domain/mesh.h"
 #include "include/eulermark_port.h"
 #include "reference/exact/smooth.h"
 
-enum { MOST_REGIONS = 256, LARGEST_CASE_FILE = 1 << 20, NO_STATE = -1 };
+typedef struct workload workload;
+
+enum { MOST_REGIONS = 256, MOST_NAMED_SIDES = 128, LARGEST_CASE_FILE = 1 << 20, NO_STATE = -1, NO_MESH = -1 };
 
 typedef enum { SHAPE_NONE, SHAPE_BOX, SHAPE_SPHERE, SHAPE_HALF_SPACE } shape_kind;
 
@@ -21,6 +24,7 @@ typedef struct {
   bool solid;
   shape where;
   gas_state state;
+  int line;
 } region;
 
 typedef struct {
@@ -30,20 +34,46 @@ typedef struct {
   double patch_velocity[3];
 } side_condition;
 
+/* A line of [boundary], other than the default. */
+typedef struct {
+  char name[64];
+  int line, kind, state;
+} named_side;
+
+/* A run with local time steps. It ends once its residual has fallen to this share of its largest. */
+typedef struct {
+  bool wanted;
+  double residual;
+} steady_rule;
+
 typedef struct {
   double amplitude;
   int64_t seed, period; /* the pattern repeats after this many cells along each axis */
 } noise;
 
 typedef struct {
+  const workload *kind;
   char name[256], source[4096], description[160];
-  int dimensions;
+  int dimensions; /* 0 until a mesh file has been read */
   int64_t cells[3];
-  double lower[3], upper[3], gamma;
+  double lower[3], upper[3];
+  char mesh_path[4096];
+  int mesh_shape; /* a cell_shape if the grid is cut into a mesh, else NO_MESH */
+  bool shuffled;
   bool sized_by_device; /* `bench` picks the cells */
   double end, cfl;      /* negative where not given, as is `steps` */
   int64_t steps;
+  union {
+    max_align_t alignment;
+    char bytes[8192];
+  } own; /* zeroed, for a workload's own struct */
+
+  /* The rest is for the Euler equations, on a grid or a mesh. */
+  double gamma, reference_area;
   int limiter, integrator;
+  steady_rule steady;
+  named_side default_side, named_sides[MOST_NAMED_SIDES];
+  int named_side_count;
   side_condition sides[6];
   int region_count, background; /* the background is the first state */
   region regions[MOST_REGIONS];
@@ -52,13 +82,17 @@ typedef struct {
   noise roughness;
 } flow_case;
 
+static inline bool case_has_mesh(const flow_case *flow) {
+  return *flow->mesh_path || flow->mesh_shape != NO_MESH;
+}
+
 /* Each list ends with a null, and is indexed by the port header's constants; integrators count from 1. */
 extern const char *const LIMITER_NAMES[], *const INTEGRATOR_NAMES[], *const SIDE_NAMES[];
 
 /* `name` is a file, or else a built-in case. */
 bool case_load(const char *name, flow_case *flow, failure *why);
 
-/* `source` names the text in messages. */
+/* `source` names the text in messages, and a mesh's path is relative to it. */
 bool case_parse(const char *text, const char *source, flow_case *flow, failure *why);
 
 /* The build makes these from cases/. Both end with a null. */

@@ -51,8 +51,8 @@ static gas_state roughened(const setup *job, gas_state w, const int64_t cell[3])
   const noise *pattern = &job->flow.roughness;
   const int64_t key[3] = {cell[0] % pattern->period, cell[1] % pattern->period, cell[2] % pattern->period};
   uint64_t cell_hash = XXH3_64bits_withSeed(key, sizeof key, (uint64_t)pattern->seed);
-  double swing[MOST_FIELDS], sound = gas_sound_speed(w, job->flow.gamma);
-  for (int n = 0; n < MOST_FIELDS; n++)
+  double swing[5], sound = gas_sound_speed(w, job->flow.gamma);
+  for (int n = 0; n < COUNT_OF(swing); n++)
     swing[n] =
         pattern->amplitude *
         ((double)(XXH3_64bits_withSeed(&cell_hash, sizeof cell_hash, (uint64_t)n) >> 11) * 0x1p-52 - 1);

@@ -1,9 +1,11 @@
 /* A case with the command line's overrides applied: all that decides the answer. */
 #pragma once
 
+#include "domain/halo.h"
 #include "harness/input/case.h"
+#include "support/text.h"
 
-#define MOST_FIELDS 5
+#define MOST_FIELDS 16
 
 /* Negative, or zero cell counts, leave the case's own value. */
 typedef struct {
@@ -20,13 +22,54 @@ typedef struct {
 #define NO_OVERRIDES                                                                                         \
   ((overrides){.end = -1, .steps = -1, .seed = -1, .limiter = -1, .integrator = -1, .real_bytes = 8})
 
+/* What output files hold: a scalar, or a vector with a component for each axis of the case. */
+typedef struct {
+  const char *name;
+  bool is_vector;
+} quantity;
+
 typedef struct {
   flow_case flow;
-  grid mesh;
-  int real_bytes, fields;
-  bool fast_math, has_solids;
+  const workload *kind;
+  grid mesh; /* the case's cells; the boxes of a generated mesh; one box around a mesh file */
+  int real_bytes;
+  bool fast_math;
   uint64_t hash; /* of the physical problem, its grid and its end; not of the scheme or the precision */
+
+  /* The workload's `prepare` sets the rest, and adds to the hash. `cells` and `points` start as the grid's.
+   */
+  int64_t cells; /* that a cell-step counts */
+  /* The state is a value of each field at each point. Points are the cells; or the nodes of a staggered grid,
+   * whose cells are the lower `mesh.cells` of them; or, along x, a list of the cells or nodes of `elements`.
+   */
+  grid points;
+  const mesh *elements;
+  int fields;
+  eulermark_field field_table[MOST_FIELDS]; /* names and locations */
+  quantity quantities[MOST_FIELDS];         /* a null name ends them; a picture shows the first */
+  halo_shape halo;
+  int stages; /* exchanges in a step, which also scales the tolerance */
+  bool has_solids;
 } setup;
+
+bool setup_create(const flow_case *flow, const overrides *changes, setup *job, failure *why);
+
+static inline bool setup_is_periodic(const setup *job, int axis) { return job->halo.periodic[axis]; }
+
+/* The given steps, or the workload's guess. */
+double setup_expected_steps(const setup *job);
+
+/* "400x100", or for a mesh its number of cells. */
+short_text setup_size_text(const setup *job);
+
+/* Of the values, so that names, comments and spelling do not count. */
+void hash_numbers(uint64_t *hash, const double *values, size_t bytes);
+#define HASH(hash, ...)                                                                                      \
+  hash_numbers(hash, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}))
+#define THREE(array) (double)(array)[0], (double)(array)[1], (double)(array)[2]
+
+/* Whether a number that is not zero keeps its size in the setup's precision. */
+bool setup_can_hold(const setup *job, double value);
 
 /* The default. At 0.4 forward Euler loses about one random shock tube in forty. */
 static inline double safe_cfl(int integrator) { return integrator == EULERMARK_FORWARD_EULER ? 0.2 : 0.4; }
@@ -39,15 +82,3 @@ static inline bool limiter_is_sharp(int limiter) {
 static inline bool scheme_is_stable(int limiter, int integrator) {
   return integrator != EULERMARK_FORWARD_EULER || !limiter_is_sharp(limiter);
 }
-
-bool setup_create(const flow_case *flow, const overrides *changes, setup *job, failure *why);
-
-static inline bool setup_is_periodic(const setup *job, int axis) {
-  return job->flow.sides[2L * axis].kind == EULERMARK_PERIODIC;
-}
-
-/* The port's description of `cells`, with the grid's own boundaries on every side. */
-eulermark_euler setup_describe(const setup *job, box cells);
-
-/* The given steps, or a guess from the end and the initial speeds. */
-double setup_expected_steps(const setup *job);

@@ -1,7 +1,7 @@
 #include "harness/measure/device_limits.h"
 
 #include "harness/run/worker.h"
-#include "kernels/workloads/euler/euler_port.h"
+#include "harness/workloads/workload.h"
 #include "support/plugin.h"
 
 typedef struct {
@@ -32,7 +32,7 @@ static const ceilings *ceilings_of(laboratory *lab, const trial *plan) {
 
 /* The bytes that a run moves if it reads and writes the state just once in each step. */
 static double least_bytes(const trial *plan, const result *found) {
-  return 2.0 * (double)grid_size(&plan->job.mesh) * plan->job.fields * plan->job.real_bytes *
+  return 2.0 * (double)grid_size(&plan->job.points) * plan->job.fields * plan->job.real_bytes *
          (double)found->steps;
 }
 
@@ -58,7 +58,7 @@ static void check_against_ceilings(const trial *plan, result *found) {
 void limits_apply(laboratory *lab, const trial *plan, result *found) {
   const target *place = &plan->targets[0];
   if (!result_has_speed(found) || plan->ranks * plan->local_parts > 1 || !target_is_backend(place)) return;
-  double state_bytes = (double)grid_size(&plan->job.mesh) * plan->job.fields * plan->job.real_bytes;
+  double state_bytes = (double)grid_size(&plan->job.points) * plan->job.fields * plan->job.real_bytes;
   bool leaves_cache = state_bytes >= (double)most_index(place->info.cache_bytes, 32 << 20);
   const ceilings *limits = leaves_cache || plan->settings.traced ? ceilings_of(lab, plan) : NULL;
   found->has_limits = limits;
@@ -74,7 +74,7 @@ typedef struct {
 
 typedef struct {
   int count;
-  kernel_resources kernels[16];
+  kernel_resources kernels[MOST_LISTED_KERNELS];
   failure why;
 } compiled;
 
@@ -84,9 +84,10 @@ static void compile_in_worker(const void *context, void *outcome) {
   instance part;
   kernel_source source;
   device_choice choice = trial_choice(work->plan, 0);
-  instance_describe_part(&part, &work->plan->job, &work->plan->cut, 0, NULL, &found->why);
-  euler_kernel_source(&part.problem, &choice, &source);
-  found->count = EULER_SOLVER.list_kernels(&part.problem, &choice, found->kernels);
+  const tuned_solver *tuned = work->plan->job.kind->tuned;
+  instance_outline(&part, &work->plan->job, &work->plan->cut, 0);
+  tuned->source(&part.problem, &choice, &source);
+  found->count = tuned->list_kernels(&part.problem, &choice, found->kernels);
   const compiler *tool =
       plugin_load(architecture_is_amd(work->architecture) ? "compiler-hip" : "compiler-cuda",
                   "compiler_entry", 0, &found->why);

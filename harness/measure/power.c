@@ -46,7 +46,7 @@ bool attempt_measure_power(attempt *self) {
   double steps = 0, seconds;
   if (!run_on(self, &gauge, &steps, &seconds)) return false;
   *reading = (power_reading){"",
-                             gauge.joules / (steps * (double)grid_size(&self->plan->job.mesh)),
+                             gauge.joules / (steps * (double)self->plan->job.cells),
                              gauge.joules / seconds,
                              gauge.core_megahertz,
                              gauge.memory_megahertz,

@@ -3,7 +3,7 @@
 
 #include "kernels/workloads/ceilings/ceilings.h"
 
-enum { MOST_PROFILE_ROWS = 32 };
+enum { MOST_PROFILE_ROWS = 64 };
 
 typedef enum { ROW_KERNEL, ROW_COPY, ROW_HOST } row_kind;
 

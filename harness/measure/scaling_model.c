@@ -1,21 +1,21 @@
 #include "harness/measure/scaling_model.h"
 
-#include "reference/euler.h"
-
 #include <math.h>
 
-scaling_point scaling_point_of(const partition *cut, const bool periodic[3], double cell_bytes, int stages) {
+scaling_point scaling_point_of(const partition *cut, const step_traffic *traffic) {
   scaling_point point = {.parts = partition_size(cut), .cells = 1, .part_cells = 1};
   for (int axis = 0; axis < 3; axis++) {
     point.cells *= (double)cut->cells[axis];
     point.part_cells *= (double)divide_up(cut->cells[axis], cut->counts[axis]);
   }
   for (int axis = 0; axis < 3; axis++) {
-    int sides = cut->counts[axis] == 1 ? 0 : cut->counts[axis] == 2 && !periodic[axis] ? 1 : 2;
-    point.messages += stages * sides;
-    point.bytes += stages * sides * EULER_GHOST_DEPTH * cell_bytes * point.part_cells /
+    int sides = cut->counts[axis] == 1 ? 0 : cut->counts[axis] == 2 && !traffic->halo.periodic[axis] ? 1 : 2;
+    point.messages += traffic->stages * sides;
+    point.bytes += traffic->stages * sides * traffic->halo.depth * traffic->box_bytes * point.part_cells /
                    (double)divide_up(cut->cells[axis], cut->counts[axis]);
   }
+  point.cells *= traffic->box_cells;
+  point.part_cells *= traffic->box_cells;
   point.messages += ceil(log2(point.parts));
   return point;
 }

@@ -1,7 +1,7 @@
 /* A latency and bandwidth model of one step: the largest part's cells, its messages, and their bytes. */
 #pragma once
 
-#include "domain/partition.h"
+#include "harness/input/setup.h"
 
 typedef struct {
   int parts, devices; /* no devices: a projection */
@@ -16,8 +16,15 @@ typedef struct {
   double cell_seconds, latency, byte_seconds;
 } scaling_model;
 
+/* What a step trades. A mesh is modelled as a grid of boxes that each hold several cells. */
+typedef struct {
+  halo_shape halo;
+  double box_cells, box_bytes;
+  int stages;
+} step_traffic;
+
 /* The counts of a step. The reduction of the time step is a tree, one message deep for each doubling. */
-scaling_point scaling_point_of(const partition *cut, const bool periodic[3], double cell_bytes, int stages);
+scaling_point scaling_point_of(const partition *cut, const step_traffic *traffic);
 
 /* Latency and bandwidth are fitted to the exchange times, by least squares of the relative error, with
  * neither cost below zero. The rest of the time gives the cost of a cell. */

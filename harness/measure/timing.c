@@ -1,7 +1,6 @@
 /* The timed repeats of a trial. */
 #include "harness/run/trial.h"
 
-#include "harness/input/initial_state.h"
 #include "support/host.h"
 
 #include <inttypes.h>
@@ -46,7 +45,7 @@ static bool check_restart(attempt *self) {
   cell_block initial = port->block;
   bool read =
       (initial.data = host_allocate(block_bytes(&initial), self->why)) && instance_read(port, 0, self->why);
-  if (read) initial_state_fill(port->job, port->cells, 0, initial.capacity, &initial);
+  if (read) instance_fill(port, &initial);
   bool same = read && memcmp(initial.data, port->block.data, (size_t)block_bytes(&initial)) == 0;
   free(initial.data);
   return same || (read && FAIL(self->why, FAILURE_CHECK,

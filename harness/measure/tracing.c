@@ -2,7 +2,7 @@
 #include "harness/run/trial.h"
 
 #include "harness/output/timeline.h"
-#include "kernels/workloads/euler/euler_port.h"
+#include "harness/workloads/workload.h"
 
 #include <stdlib.h>
 
@@ -27,7 +27,8 @@ static void add_up(profile *table, const trace_entry *entries, int count, instan
   }
   for (profile_row *row = table->rows; row < table->rows + table->row_count; row++) {
     if (row->kind != ROW_KERNEL) continue;
-    kernel_cost each = EULER_SOLVER.cost(&port->problem, &port->harness.choice, row->resources.name);
+    kernel_cost each =
+        port->job->kind->tuned->cost(&port->problem, &port->harness.choice, row->resources.name);
     row->flops = row->bytes * each.flops; /* so far `bytes` has counted indices */
     row->bytes *= each.bytes;
     session_describe_kernel(port->harness.device, &row->resources);
@@ -79,8 +80,7 @@ bool attempt_stop_trace(attempt *self) {
     add_host_row(table, "advance", port->clock.steps,
                  port->clock.seconds - port->exchange_seconds - port->reduce_seconds);
   if (port->member->parts > 1)
-    add_host_row(table, "wait for halos", port->clock.steps * port->job->flow.integrator,
-                 port->exchange_seconds);
+    add_host_row(table, "wait for halos", port->clock.steps * port->job->stages, port->exchange_seconds);
   if (port->member->parts > 1)
     add_host_row(table, "reduce the time step", port->clock.steps, port->reduce_seconds);
   failure_set(&table->not_counted, FAILURE_UNAVAILABLE, "only `profile` reads counters");
@@ -124,7 +124,7 @@ static bool list_launches(attempt *self, trace_entry *launches, int most, int *c
 
 /* Whatever stops the counters is only noted. */
 static bool count_one_step(attempt *self) {
-  enum { MOST_LAUNCHES = 64 };
+  enum { MOST_LAUNCHES = 128 };
   profile *table = &self->found->kernels;
   session *device = self->port.harness.device;
   const backend *calls = device ? device->choice.backend : NULL;

@@ -1,6 +1,7 @@
 #include "harness/output/explain.h"
 
 #include "harness/measure/meter.h"
+#include "harness/workloads/workload.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -57,10 +58,17 @@ long_text explain_replay(const trial *plan, const mismatch *first) {
   TEXT_APPEND(command.text, " verify %s", *job->flow.source == '-' ? "./" : "");
   text_append_quoted(command.text, sizeof command.text, job->flow.source);
   append_placement(&command, plan);
-  TEXT_APPEND(command.text, " --cells %s --precision fp%d --limiter %s --integrator %s",
-              text_of_extents(job->mesh.cells, job->mesh.dimensions).text, 8 * job->real_bytes,
-              LIMITER_NAMES[job->flow.limiter], INTEGRATOR_NAMES[job->flow.integrator - 1]);
-  if (first->step_is_last)
+  TEXT_APPEND(command.text, *job->flow.mesh_path ? " --mesh " : " --cells ");
+  text_append_quoted(command.text, sizeof command.text,
+                     *job->flow.mesh_path ? job->flow.mesh_path
+                                          : text_of_extents(job->mesh.cells, job->mesh.dimensions).text);
+  TEXT_APPEND(command.text, " --precision fp%d", 8 * job->real_bytes);
+  if (job->kind->has_schemes)
+    TEXT_APPEND(command.text, " --limiter %s --integrator %s", LIMITER_NAMES[job->flow.limiter],
+                INTEGRATOR_NAMES[job->flow.integrator - 1]);
+  if (settings->layout != LAYOUT_BLOCKS)
+    TEXT_APPEND(command.text, " --layout %s", LAYOUT_NAMES[settings->layout]);
+  if (first->step_is_last && !job->kind->ends_by_itself)
     TEXT_APPEND(command.text, " --end %.17g", job->flow.end);
   else
     TEXT_APPEND(command.text, " --steps %" PRId64, first->step);
@@ -96,16 +104,21 @@ static void add_key(table_row *row, const trial *plan) {
   if (parts > 1 && (!is_mixed(plan) || plan->ranks > 1))
     TEXT_APPEND(backend, " x%d", is_mixed(plan) ? plan->ranks : parts);
   row_add(row, "%s", job->flow.name);
-  row_add(row, "%s", text_of_extents(job->mesh.cells, job->mesh.dimensions).text);
+  row_add(row, "%s", setup_size_text(job).text);
   row_add(row, "%s", backend);
-  row_add(row, "fp%d %s %s%s%s", 8 * job->real_bytes, LIMITER_NAMES[job->flow.limiter],
-          INTEGRATOR_NAMES[job->flow.integrator - 1], job->fast_math ? " fast" : "",
+  short_text scheme = {""};
+  if (job->kind->has_schemes)
+    TEXT_FORMAT(scheme.text, " %s %s", LIMITER_NAMES[job->flow.limiter],
+                INTEGRATOR_NAMES[job->flow.integrator - 1]);
+  if (plan->settings.layout != LAYOUT_BLOCKS)
+    TEXT_APPEND(scheme.text, " %s", LAYOUT_NAMES[plan->settings.layout]);
+  row_add(row, "fp%d%s%s%s", 8 * job->real_bytes, scheme.text, job->fast_math ? " fast" : "",
           plan->settings.variant == VARIANT_STAGED ? " staged" : "");
 }
 
 static void add_speed(table_row *row, const trial *plan, const result *found) {
   estimate seconds = estimate_of(&found->repeats);
-  double speed = (double)grid_size(&plan->job.mesh) * (double)found->steps / seconds.median / 1e6;
+  double speed = (double)plan->job.cells * (double)found->steps / seconds.median / 1e6;
   if (result_has_speed(found)) {
     row_add(row, "%.*f", speed < 10 ? 2 : speed < 1000, speed);
     row_add(row, "+-%.1f%%%s", 100 * estimate_spread(seconds), estimate_is_noisy(seconds) ? " noisy" : "");
@@ -142,7 +155,7 @@ table_row explain_row(const trial *plan, const result *found) {
 }
 
 static void explain_mismatch(const trial *plan, const mismatch *first, FILE *stream) {
-  int dimensions = plan->job.mesh.dimensions;
+  int dimensions = plan->job.points.dimensions;
   const comparison *extent = &first->extent;
   if (first->stage > 0) fprintf(stream, "    first in stage %d, kernel %s\n", first->stage, first->kernel);
   if (first->has_cell || first->at_first_step)
@@ -151,9 +164,12 @@ static void explain_mismatch(const trial *plan, const mismatch *first, FILE *str
   if (extent->differing > 0) {
     const int64_t last[3] = {extent->bounds.upper[0] - 1, extent->bounds.upper[1] - 1,
                              extent->bounds.upper[2] - 1};
-    fprintf(stream, "    after that step %" PRId64 " of %" PRId64 " cells differ, %s, from %s to %s\n",
-            extent->differing, extent->compared, comparison_cluster(extent),
-            text_of_cell(extent->bounds.lower, dimensions).text, text_of_cell(last, dimensions).text);
+    fprintf(stream, "    after that step %" PRId64 " of %" PRId64 " cells differ, %s", extent->differing,
+            extent->compared, comparison_cluster(extent));
+    if (!extent->in_list)
+      fprintf(stream, ", from %s to %s", text_of_cell(extent->bounds.lower, dimensions).text,
+              text_of_cell(last, dimensions).text);
+    fputc('\n', stream);
   }
   fprintf(stream, "    replay: %s\n", explain_replay(plan, first).text);
 }
@@ -164,6 +180,10 @@ void explain_details(const trial *plan, const result *found, FILE *stream) {
   if (found->has_state && explain_shares_gpu(plan))
     fprintf(stream, "    %d parts share %d device%s\n", plan->ranks * plan->local_parts, plan->devices->count,
             plan->devices->count > 1 ? "s" : "");
+  /* The other workloads' totals are what their published results quote. */
+  for (int i = 0; plan->settings.kind == TRIAL_RUN && !plan->job.kind->has_schemes && i < found->total_count;
+       i++)
+    fprintf(stream, "    %-18s %.15g\n", found->totals[i].name, found->totals[i].value);
   short_text throttling = meter_throttling(found->power.throttle_reasons);
   if (*throttling.text) fprintf(stream, "    the GPU was throttled: %s\n", throttling.text);
   fflush(stream);

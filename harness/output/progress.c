@@ -18,8 +18,8 @@ void progress_show(progress *bar, const instance *solver) {
   double now = host_seconds();
   if (!bar->enabled || solver->member->part != 0 || now < bar->last_drawn + 0.1 || solver->clock.steps == 0)
     return;
-  double done = flow->steps >= 0 ? (double)solver->clock.steps / (double)flow->steps
-                                 : instance_time(solver) / flow->end;
+  double done = fmin(1, flow->end > 0 ? instance_time(solver) / flow->end
+                                      : (double)solver->clock.steps / setup_expected_steps(solver->job));
   fprintf(stderr, "\r%s [%-*.*s] %3.0f%%, %s left\033[K", bar->label, WIDTH, (int)(done * WIDTH),
           "====================", 100 * done,
           text_of_seconds(ceil((now - bar->started) * (1 - done) / done)).text);

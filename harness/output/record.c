@@ -4,8 +4,7 @@
 #include "harness/measure/topology.h"
 #include "harness/output/explain.h"
 #include "harness/output/profile_report.h"
-#include "kernels/workloads/euler/euler_port.h"
-#include "reference/euler.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 #include "support/plugin.h"
 #include "support/safe_file.h"
@@ -111,24 +110,25 @@ static json_t *describe_key(const trial *plan) {
   for (int i = 0; i < plan->local_parts; i++)
     any_backend = any_backend || target_is_backend(&plan->targets[i]);
   return json_pack(
-      "{so so so? si ss so? ss ss ss? ss ss sI so si si ss}", "case", json_text(flow->name), "case_hash",
-      hexadecimal(job->hash), "seed",
+      "{so ss so so? si ss so? ss ss ss? ss? ss? ss? sI so si si ss}", "case", json_text(flow->name),
+      "workload", job->kind->name, "case_hash", hexadecimal(job->hash), "seed",
       flow->roughness.amplitude > 0 ? json_integer(flow->roughness.seed) : NULL, "scheme_version",
-      EULER_SCHEME_VERSION, "backend", explain_placement(plan).text, "port",
+      job->kind->scheme_version, "backend", explain_placement(plan).text, "port",
       first->kind == TARGET_PORT ? json_text(*first->port_name ? first->port_name : first->path) : NULL,
       "precision", job->real_bytes == 8 ? "fp64" : "fp32", "math", job->fast_math ? "fast" : "strict",
-      "variant", any_backend ? VARIANT_NAMES[plan->settings.variant] : NULL, "limiter",
-      LIMITER_NAMES[flow->limiter], "integrator", INTEGRATOR_NAMES[flow->integrator - 1], "cells",
-      (json_int_t)grid_size(&job->mesh), "grid", integers(job->mesh.cells, job->mesh.dimensions), "parts",
-      plan->local_parts, "ranks", plan->ranks, "memory",
+      "variant", any_backend ? VARIANT_NAMES[plan->settings.variant] : NULL, "layout",
+      any_backend && job->kind->has_layouts ? LAYOUT_NAMES[plan->settings.layout] : NULL, "limiter",
+      job->kind->has_schemes ? LIMITER_NAMES[flow->limiter] : NULL, "integrator",
+      job->kind->has_schemes ? INTEGRATOR_NAMES[flow->integrator - 1] : NULL, "cells", (json_int_t)job->cells,
+      "grid", job->elements ? integers(&job->cells, 1) : integers(job->mesh.cells, job->mesh.dimensions),
+      "parts", plan->local_parts, "ranks", plan->ranks, "memory",
       first->info.has_groups ? MEMORY_NAMES[plan->settings.arrays] : "host");
 }
 
-static json_t *describe_totals(const trial *plan, const result *found) {
+static json_t *describe_totals(const result *found) {
   json_t *totals = json_object();
-  for (int field = 0; field < plan->job.fields; field++)
-    json_object_set_new(totals, field == 0 ? "mass" : euler_field_name(plan->job.mesh.dimensions, field),
-                        json_number_or_null(found->totals[field]));
+  for (const named_total *total = found->totals; total < found->totals + found->total_count; total++)
+    json_object_set_new(totals, total->name, json_number_or_null(total->value));
   return totals;
 }
 
@@ -146,7 +146,7 @@ static json_t *describe_errors(const result *found) {
 }
 
 static json_t *describe_mismatch(const trial *plan, const mismatch *first) {
-  int dimensions = plan->job.mesh.dimensions;
+  int dimensions = plan->job.points.dimensions;
   return json_pack("{sI sb so? so? so so? so so so sI ss? so}", "step", (json_int_t)first->step, "is_first",
                    first->at_first_step, "stage", first->stage ? json_integer(first->stage) : NULL, "kernel",
                    first->stage ? json_text(first->kernel) : NULL, "field", json_text(first->field), "cell",
@@ -177,15 +177,14 @@ static json_t *describe_placement(const trial *plan) {
   for (int i = 0; i < plan->local_parts; i++) {
     const target *place = &plan->targets[i];
     instance part;
-    failure unused;
-    instance_describe_part(&part, &plan->job, &plan->cut, i, NULL, &unused);
+    device_choice choice = trial_choice(plan, i);
+    instance_outline(&part, &plan->job, &plan->cut, i);
     json_array_append_new(
         parts, json_pack("{ss si ss ss si sI so?}", "backend", target_name(place), "device", place->index,
                          "uuid", place->info.uuid, "architecture", place->info.architecture, "units",
                          place->info.units, "cells", (json_int_t)box_size(part.cells), "device_bytes",
                          target_is_backend(place)
-                             ? json_integer(EULER_SOLVER.bytes(
-                                   &part.problem, &(device_choice){.variant = plan->settings.variant}))
+                             ? json_integer(plan->job.kind->tuned->bytes(&part.problem, &choice))
                              : NULL));
   }
   return json_pack("{s[iii] ss sb si sb so so}", "split", plan->cut.counts[0], plan->cut.counts[1],
@@ -196,7 +195,7 @@ static json_t *describe_placement(const trial *plan) {
 
 json_t *record_add_result(json_t *record, const trial *plan, const result *found) {
   bool timed = result_has_speed(found), ran = found->has_state;
-  double cell_steps = (double)grid_size(&plan->job.mesh) * (double)found->steps;
+  double cell_steps = (double)plan->job.cells * (double)found->steps;
   json_t *entry = describe_key(plan);
   json_object_update_new(
       entry, json_pack("{so ss so? sI so? so? so? so? so? s[]}", "device", json_text(found->device),
@@ -206,7 +205,7 @@ json_t *record_add_result(json_t *record, const trial *plan, const result *found
                        ran ? json_number_or_null(found->volume) : NULL, "digest",
                        ran ? hexadecimal(found->digest) : NULL, "cell_steps_per_second",
                        timed ? json_number_or_null(cell_steps / estimate_of(&found->repeats).median) : NULL,
-                       "totals", ran ? describe_totals(plan, found) : NULL, "kernels"));
+                       "totals", ran ? describe_totals(found) : NULL, "kernels"));
   if (found->coverage > 0)
     json_object_set_new(entry, "check",
                         json_pack("{ss sf so? so?}", "method", CHECK_NAMES[plan->method], "coverage",
@@ -245,8 +244,8 @@ bool record_write(const json_t *record, const char *path, FILE *standard_output,
 }
 
 result_label record_label(const json_t *entry) {
-  static const char *const keys[] = {"backend", "port",    "precision",  "math",
-                                     "variant", "limiter", "integrator", "architecture"};
+  static const char *const keys[] = {"backend", "port",    "precision",  "math",        "variant",
+                                     "layout",  "limiter", "integrator", "architecture"};
   result_label label;
   TEXT_FORMAT(label.text, "%s", json_text_at(entry, "case"));
   size_t axis;

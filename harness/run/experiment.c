@@ -1,9 +1,8 @@
 #include "harness/run/experiment.h"
 
-#include "harness/input/initial_state.h"
 #include "harness/measure/device_limits.h"
-#include "kernels/workloads/euler/euler_port.h"
-#include "reference/euler.h"
+#include "harness/run/cut.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #include <inttypes.h>
@@ -43,24 +42,27 @@ static bool resolve_targets(laboratory *lab, trial *plan, failure *why) {
 }
 
 /* Enough cells to leave the caches and fill the device, but a few seconds' work even for the slowest. */
-static int64_t benchmark_side(const trial *plan, int dimensions) {
-  static const int64_t sides[4][2] = {{512, 64}, {1024, 128}, {2048, 192}, {4096, 384}};
+static int64_t benchmark_side(const trial *plan, const experiment *request) {
+  const workload *kind = workload_of(request->flow, &request->changes);
   const target *first = &plan->targets[0];
+  int dimensions = request->flow->dimensions;
   bool native = first->kind == TARGET_SERIAL || first->kind == TARGET_OPENMP;
-  int64_t side = sides[first->info.is_gpu ? 3 : !native ? 0 : first->info.units < 8 ? 1 : 2][dimensions == 3];
+  int64_t side = kind->benchmark_sides[first->info.is_gpu      ? 3
+                                       : !native               ? 0
+                                       : first->info.units < 8 ? 1
+                                                               : 2][dimensions == 3];
   if (dimensions == 1) side *= side;
-  const double most_bytes_a_cell =
-      8.0 * (dimensions + 2) * (plan->settings.variant == VARIANT_STAGED ? 5 + dimensions : 3);
-  while (side > 16 && pow((double)side, dimensions) * most_bytes_a_cell > 0.75 * (double)first->info.memory)
+  double box_bytes = kind->box_bytes(request->flow, &request->changes, plan->settings.variant);
+  while (side > 16 && pow((double)side, dimensions) * box_bytes > 0.5 * (double)first->info.memory)
     side = side * 3 / 4;
   return side;
 }
 
 static bool create_job(const experiment *request, trial *plan, bool has_devices, failure *why) {
   overrides changes = request->changes;
-  if (has_devices && request->flow->sized_by_device && changes.cell_counts == 0 &&
-      plan->settings.kind >= TRIAL_BENCH) {
-    double side = (double)benchmark_side(plan, request->flow->dimensions);
+  if (has_devices && request->flow->sized_by_device && changes.cell_counts == 0 && !changes.mesh_path &&
+      !*request->flow->mesh_path && plan->settings.kind >= TRIAL_BENCH) {
+    double side = (double)benchmark_side(plan, request);
     if (plan->ranks > 1) world_merge(&side, sizeof side, merge_minimum);
     changes.cell_counts = 1;
     changes.cells[0] = (int64_t)side;
@@ -71,8 +73,8 @@ static bool create_job(const experiment *request, trial *plan, bool has_devices,
 }
 
 static bool cut_grid(trial *plan, const double *weights, failure *why) {
-  return partition_create(&plan->job.mesh, plan->ranks * plan->local_parts, plan->settings.split, weights,
-                          plan->local_parts, EULER_GHOST_DEPTH, &plan->cut, why);
+  return cut_create(&plan->job, plan->ranks * plan->local_parts, plan->settings.split, weights,
+                    plan->local_parts, &plan->cut, why);
 }
 
 static bool cut_by_given_weights(trial *plan, failure *why) {
@@ -102,12 +104,12 @@ static bool check_memory(const trial *plan, failure *why) {
     const target *place = &plan->targets[i];
     instance part;
     device_choice choice = trial_choice(plan, i);
-    if (!instance_describe_part(&part, &plan->job, &plan->cut,
-                                (plan->ranks > 1 ? world()->rank : 0) * plan->local_parts + i, NULL, why))
-      return false;
-    if (target_is_backend(place) && !EULER_SOLVER.fits(&part.problem, &choice, why)) return false;
-    bytes[i] = (double)(place->kind == TARGET_REFERENCE ? euler_reference_bytes(&part.problem)
-                                                        : EULER_SOLVER.bytes(&part.problem, &choice));
+    const workload *kind = plan->job.kind;
+    instance_outline(&part, &plan->job, &plan->cut,
+                     (plan->ranks > 1 ? world()->rank : 0) * plan->local_parts + i);
+    if (target_is_backend(place) && !kind->tuned->fits(&part.problem, &choice, why)) return false;
+    bytes[i] = (double)(place->kind == TARGET_REFERENCE ? kind->reference_bytes(&part.problem)
+                                                        : kind->tuned->bytes(&part.problem, &choice));
     double on_device = 0;
     for (int other = 0; other <= i; other++)
       on_device += same_device(&plan->targets[other], place) ? bytes[other] : 0;
@@ -121,9 +123,8 @@ static bool check_memory(const trial *plan, failure *why) {
   return true;
 }
 
-static bool check_gas(const trial *plan, failure *why) {
-  return initial_state_has_gas(&plan->job) ||
-         FAIL(why, FAILURE_INPUT, "the solids cover every cell, and leave no gas");
+static bool check_job(const setup *job, failure *why) {
+  return !job->kind->check || job->kind->check(job, why);
 }
 
 static void start_plan(const experiment *request, trial *plan) {
@@ -150,7 +151,7 @@ bool experiment_plan(laboratory *lab, const experiment *request, trial *plan, fa
     return false;
   if (!has_devices) *why = absent;
   if (has_devices &&
-      world_agree(route_halos(plan, why) && check_memory(plan, why) && check_gas(plan, why), why) &&
+      world_agree(route_halos(plan, why) && check_memory(plan, why) && check_job(&plan->job, why), why) &&
       world_agree(choose_check(lab, plan, why), why))
     return true;
   return why->kind == FAILURE_INPUT && has_devices
@@ -165,12 +166,12 @@ static double measure_speed(const trial *plan, int local_part) {
                  .local_parts = 1,
                  .targets = {plan->targets[local_part]},
                  .method = CHECK_NONE,
-                 .settings = {TRIAL_BENCH, plan->settings.variant, plan->settings.options, .repeats = 2}};
+                 .settings = {TRIAL_BENCH, plan->settings.variant, plan->settings.options,
+                              .layout = plan->settings.layout, .repeats = 2}};
   overrides changes = NO_OVERRIDES;
-  double shrink =
-      fmin(1, pow((alone.targets[0].info.is_gpu ? 0x1p23 : 0x1p19) / (double)grid_size(&plan->job.mesh),
-                  1.0 / plan->job.mesh.dimensions));
-  for (; changes.cell_counts < plan->job.mesh.dimensions; changes.cell_counts++)
+  double shrink = fmin(1, pow((alone.targets[0].info.is_gpu ? 0x1p23 : 0x1p19) / (double)plan->job.cells,
+                              1.0 / plan->job.mesh.dimensions));
+  for (; !*plan->job.flow.mesh_path && changes.cell_counts < plan->job.mesh.dimensions; changes.cell_counts++)
     changes.cells[changes.cell_counts] =
         (int64_t)ceil(shrink * (double)plan->job.mesh.cells[changes.cell_counts]);
   changes.steps = 4;
@@ -179,7 +180,7 @@ static double measure_speed(const trial *plan, int local_part) {
   if (setup_create(&plan->job.flow, &changes, &alone.job, &found.why) &&
       cut_by_given_weights(&alone, &found.why))
     trial_run(&alone, &found);
-  return found.repeats.count > 0 ? (double)grid_size(&alone.job.mesh) / estimate_of(&found.repeats).low : 1;
+  return found.repeats.count > 0 ? (double)alone.job.cells / estimate_of(&found.repeats).low : 1;
 }
 
 /* Parts on unlike backends get cells in proportion to their speeds, but never fewer layers than a halo. */
@@ -190,10 +191,10 @@ static bool cut_by_measured_weights(trial *plan, failure *why) {
     unlike = unlike || plan->targets[i].kind != plan->targets[0].kind;
   }
   const int *split = plan->settings.split;
-  const int64_t *cells = plan->job.mesh.cells;
+  const int64_t *cells = plan->job.points.cells;
   int64_t layers = split[0] ? cells[split[2] > 1 ? 2 : split[1] > 1]
                             : most_index(cells[0], most_index(cells[1], cells[2]));
-  double least_share = (EULER_GHOST_DEPTH + 1.0) * plan->ranks / (double)layers,
+  double least_share = (plan->job.halo.depth + 1.0) * plan->ranks / (double)layers,
          spare = 1 - least_share * plan->local_parts;
   if (!unlike || spare <= 0 || (split[0] > 1) + (split[1] > 1) + (split[2] > 1) > 1) return true;
 

@@ -1,7 +1,6 @@
 #include "harness/run/instance.h"
 
-#include "harness/input/initial_state.h"
-#include "reference/euler.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #include <float.h>
@@ -29,8 +28,12 @@ typedef struct {
 static void visit_slice(void *context, int number) {
   const block_work *work = context;
   int64_t offset = (int64_t)number * SLICE_CELLS;
-  cell_slice slice = {work->source->job, work->source->cells, work->first + offset,
-                      least_index(SLICE_CELLS, work->count - offset), work->source->block};
+  cell_slice slice = {work->source->job,
+                      work->source->cells,
+                      work->source->ids,
+                      work->first + offset,
+                      least_index(SLICE_CELLS, work->count - offset),
+                      work->source->block};
   slice.block.data += offset * slice.block.real_bytes;
   work->visit(work->context, number, &slice);
 }
@@ -45,16 +48,23 @@ static bool copy_between_devices(void *device, void *to, const void *from, int64
   return !session_error(device);
 }
 
-static int begin_exchange(void *context, const void *send, void *receive) {
+static int begin_exchange_of(void *context, int values, const void *send, void *receive) {
   instance *self = context;
   if (self->member->parts == 1) return 0;
-  halo_exchange exchange = {
-      &self->plan, (int64_t)self->job->fields * self->job->real_bytes,       send,
-      receive,     self->harness.direct_halos ? copy_between_devices : NULL, self->harness.device};
+  halo_exchange exchange = {&self->plan,
+                            (int64_t)values * self->job->real_bytes,
+                            send,
+                            receive,
+                            self->harness.direct_halos ? copy_between_devices : NULL,
+                            self->harness.device};
   double start = host_seconds();
   bool begun = team_begin_exchange(self->member, &exchange);
   self->exchange_seconds += host_seconds() - start;
   return !begun;
+}
+
+static int begin_exchange(void *context, const void *send, void *receive) {
+  return begin_exchange_of(context, ((instance *)context)->job->fields, send, receive);
 }
 
 static int end_exchange(void *context) {
@@ -75,6 +85,14 @@ static int reduce_minimum(void *context, double *value) {
   return !reduced;
 }
 
+static int reduce_sums(void *context, int64_t *values, int count) {
+  instance *self = context;
+  double start = host_seconds();
+  bool reduced = team_merge(self->member, values, count * sizeof *values, merge_sum);
+  self->reduce_seconds += host_seconds() - start;
+  return !reduced;
+}
+
 static void pass_to_inspector(void *context, int stage, const char *kernel, const char *field,
                               const void *first, const int64_t stride[3]) {
   instance *self = context;
@@ -87,47 +105,80 @@ void instance_inspect(instance *self, inspector *inspect, void *context) {
   self->harness.callbacks.inspect = inspect ? pass_to_inspector : NULL;
 }
 
-void instance_describe(instance *self, const setup *job, box cells) {
+static void start(instance *self, const setup *job, box cells, const int32_t *ids) {
   *self = (instance){.job = job,
                      .cells = cells,
+                     .ids = ids,
                      .alone = member_alone(),
-                     .euler = setup_describe(job, cells),
-                     .harness.callbacks = {self, begin_exchange, end_exchange, reduce_minimum, NULL},
+                     .harness.callbacks = {self, begin_exchange, end_exchange, reduce_minimum, NULL,
+                                           begin_exchange_of, reduce_sums},
                      .block = block_for(job, block_cells(cells))};
   self->member = &self->alone;
-  for (int field = 0; field < job->fields; field++)
-    self->fields[field] =
-        (eulermark_field){euler_field_name(job->mesh.dimensions, field), EULERMARK_CELL, box_size(cells)};
-  layout array = layout_with_ghosts(job->mesh.dimensions, self->euler.cells, EULER_GHOST_DEPTH);
-  self->problem = (eulermark_problem){
-      "euler",
-      &self->euler,
-      job->real_bytes,
-      job->fast_math,
-      1,
-      job->fields,
-      self->fields,
-      .halo = {array.size, array.origin, {1, array.stride[1], array.stride[2]}, 0, 0, NULL, NULL}};
+  for (int field = 0; field < job->fields; field++) {
+    self->fields[field] = job->field_table[field];
+    self->fields[field].count = box_size(cells);
+  }
+  self->problem = (eulermark_problem){job->kind->name, &self->details, job->real_bytes, job->fast_math, 1,
+                                      job->fields,     self->fields,   .halo = {0}};
 }
 
-bool instance_describe_part(instance *self, const setup *job, const partition *cut, int part,
-                            member *team_member, failure *why) {
-  instance_describe(self, job, partition_box(cut, part));
-  if (team_member) self->member = team_member;
-  self->problem.parts = partition_size(cut);
-  int neighbours[6];
-  for (int side = 0; side < 6; side++) {
-    neighbours[side] = partition_neighbour(cut, part, side, setup_is_periodic(job, side / 2));
-    if (neighbours[side] >= 0) self->euler.boundary[side] = (eulermark_boundary){.kind = EULERMARK_EXCHANGE};
-  }
-  if (!halo_plan_create(self->euler.cells, euler_layout(&self->problem), EULER_GHOST_DEPTH, neighbours,
-                        team_member, &self->plan, why))
-    return false;
+static void start_part(instance *self, const setup *job, const partition *cut, int part) {
+  start(self, job, cut ? partition_box(cut, part) : box_of_extents(job->points.cells), cut ? cut->ids : NULL);
+  self->cut = cut;
+  self->part = part;
+  self->problem.parts = cut ? partition_size(cut) : 1;
+}
+
+static bool describe(instance *self, failure *why) {
+  if (!self->job->kind->describe(self, why)) return false;
   eulermark_halo *halo = &self->problem.halo;
-  halo->send_count = halo->receive_count = self->plan.count;
+  halo->send_count = self->plan.send_count;
+  halo->receive_count = self->plan.receive_count;
   halo->send = self->plan.send;
   halo->receive = self->plan.receive;
   return true;
+}
+
+void instance_outline(instance *self, const setup *job, const partition *cut, int part) {
+  failure cannot_fail;
+  start_part(self, job, cut, part);
+  self->is_outline = true;
+  describe(self, &cannot_fail);
+}
+
+bool instance_describe(instance *self, const setup *job, box cells, const int32_t *ids, failure *why) {
+  start(self, job, cells, ids);
+  return describe(self, why);
+}
+
+bool instance_describe_part(instance *self, const setup *job, const partition *cut, member *team_member,
+                            failure *why) {
+  start_part(self, job, cut, team_member->part);
+  self->member = team_member;
+  return describe(self, why);
+}
+
+bool instance_plan_box_halo(instance *self, failure *why) {
+  const setup *job = self->job;
+  const int64_t cells[3] = {box_extent(self->cells, 0), box_extent(self->cells, 1),
+                            box_extent(self->cells, 2)};
+  layout array = layout_with_ghosts(job->points.dimensions, cells, job->halo.depth);
+  self->problem.halo =
+      (eulermark_halo){array.size, array.origin, {1, array.stride[1], array.stride[2]}, .send = NULL};
+  return !self->cut ||
+         halo_plan_create(self->cut, self->part, array, job->halo, !self->is_outline, &self->plan, why);
+}
+
+int64_t instance_find(const instance *self, int64_t id) {
+  int64_t low = self->cells.lower[0], high = self->cells.upper[0];
+  while (low < high) {
+    int64_t middle = (low + high) / 2;
+    if ((self->ids ? self->ids[middle] : middle) < id)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
 }
 
 static bool call_succeeded(const instance *self, const char *call, const char *cause, failure *why) {
@@ -154,8 +205,9 @@ bool instance_open(instance *self, const eulermark_port *port, failure *why) {
 void instance_close(instance *self) {
   if (self->solver) self->port->destroy(self->solver);
   free(self->block.data);
+  if (self->arrays) self->job->kind->release(self);
   halo_plan_release(&self->plan);
-  self->solver = self->block.data = NULL;
+  self->solver = self->arrays = self->block.data = NULL;
 }
 
 bool instance_write(instance *self, int64_t first, int64_t count, const cell_block *block, int64_t offset,
@@ -169,8 +221,10 @@ bool instance_write(instance *self, int64_t first, int64_t count, const cell_blo
   return true;
 }
 
-static void fill_slice(void *unused, int helper, cell_slice *slice) {
-  initial_state_fill(slice->job, slice->cells, slice->first, slice->count, &slice->block);
+static void fill_slice(void *unused, int helper, cell_slice *slice) { slice->job->kind->fill(slice); }
+
+void instance_fill(const instance *self, cell_block *block) {
+  fill_slice(NULL, 0, &(cell_slice){self->job, self->cells, self->ids, 0, block->capacity, *block});
 }
 
 bool instance_reset(instance *self, failure *why) {
@@ -202,7 +256,7 @@ static bool check_steps(const instance *self, const eulermark_steps *taken, int6
   if (!(fabs(time - expected) <= slack))
     return FAIL(why, FAILURE_CHECK, "the port's time is %.17g, but its steps add up to %.17g", time,
                 expected);
-  return !taken->finished || fabs(time - taken->end) <= slack ||
+  return !taken->finished || self->job->kind->ends_by_itself || fabs(time - taken->end) <= slack ||
          FAIL(why, FAILURE_CHECK, "the port says it has reached the end, at time %.17g", time);
 }
 
@@ -239,7 +293,8 @@ bool instance_is_done(const instance *self) {
 }
 
 double instance_time(const instance *self) {
-  return self->clock.finished ? self->job->flow.end : self->clock.time[0] + self->clock.time[1];
+  return self->clock.finished && !self->job->kind->ends_by_itself ? self->job->flow.end
+                                                                  : self->clock.time[0] + self->clock.time[1];
 }
 
 bool instance_read(instance *self, int64_t first, failure *why) {

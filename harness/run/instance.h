@@ -1,4 +1,4 @@
-/* One port solving one box of a setup. Every call into a port goes through here, and is checked. */
+/* One port solving one box of a setup's points. Every call into a port goes through here, and is checked. */
 #pragma once
 
 #include "domain/partition.h"
@@ -25,18 +25,33 @@ typedef void inspector(void *context, int stage, const char *kernel, const char 
 typedef struct {
   const setup *job;
   box cells;
+  const int32_t *ids; /* as the instance's */
   int64_t first, count;
   cell_block block;
 } cell_slice;
+
+/* In a list, the id of a slice's `i`th point. */
+static inline int64_t slice_id(const cell_slice *slice, int64_t i) {
+  int64_t place = slice->cells.lower[0] + slice->first + i;
+  return slice->ids ? slice->ids[place] : place;
+}
 
 /* It points into itself, so it is never copied. */
 typedef struct {
   const setup *job;
   box cells;
+  const int32_t *ids;   /* in a renumbered list, the id of each place along x; else null */
+  const partition *cut; /* null for a box that trades with none */
+  int part;
+  bool is_outline; /* it only tells sizes, so its description allocates nothing */
   member *member, alone;
   halo_plan plan;
   eulermark_field fields[MOST_FIELDS];
-  eulermark_euler euler;
+  union {
+    max_align_t alignment;
+    char bytes[2048];
+  } details;    /* zeroed, and the problem points at it */
+  void *arrays; /* the workload's own */
   eulermark_problem problem;
   driver_harness harness;
   const eulermark_port *port;
@@ -54,16 +69,31 @@ typedef struct {
   void *inspect_context;
 } instance;
 
-/* Describes the problem on `cells`, with the grid's own boundaries on every side. */
-void instance_describe(instance *self, const setup *job, box cells);
+#define INSTANCE_DETAILS(self, type)                                                                         \
+  ((void)sizeof(char[sizeof(type) <= sizeof(self)->details ? 1 : -1]), (type *)(self)->details.bytes)
 
-/* Describes one part of a cut. Without a member it serves only to size that part. */
-bool instance_describe_part(instance *self, const setup *job, const partition *cut, int part,
-                            member *team_member, failure *why);
+/* Sizes one part of a cut, or with no cut the whole. It needs no closing. */
+void instance_outline(instance *self, const setup *job, const partition *cut, int part);
+
+/* Close the instance after either, on failure too. The first describes points that trade with none: all of
+ * them, or a window. */
+bool instance_describe(instance *self, const setup *job, box cells, const int32_t *ids, failure *why);
+bool instance_describe_part(instance *self, const setup *job, const partition *cut, member *team_member,
+                            failure *why);
+
+/* For a workload's `describe`: lays out a box with the ghosts of the setup's halo, and plans their exchange.
+ */
+bool instance_plan_box_halo(instance *self, failure *why);
+
+/* In a list, the place along x of the instance's first point whose id is at least `id`. */
+int64_t instance_find(const instance *self, int64_t id);
 
 /* A port that does not support the problem gives FAILURE_UNAVAILABLE. Close it afterwards, on failure too. */
 bool instance_open(instance *self, const eulermark_port *port, failure *why);
 void instance_close(instance *self);
+
+/* Fills a block with the initial state of the instance's first cells. */
+void instance_fill(const instance *self, cell_block *block);
 
 /* Loads the initial state, and zeroes the clock. */
 bool instance_reset(instance *self, failure *why);

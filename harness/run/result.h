@@ -18,13 +18,20 @@ typedef enum {
 extern const char *const VERDICT_NAMES[];
 
 typedef struct {
+  char name[32];
+  double value;
+} named_total;
+
+typedef struct {
   verdict verdict;
   failure why; /* of a failure or a skip */
   char device[256];
 
   bool has_state; /* it ran as far as it could, and was read back */
   int64_t steps;
-  double time, volume, totals[MOST_FIELDS];
+  double time, volume;
+  int total_count;
+  named_total totals[MOST_FIELDS];
   uint64_t digest;
   bool has_errors;
   error_norms errors[ERROR_QUANTITIES];
@@ -40,6 +47,11 @@ typedef struct {
   bool has_limits;
   ceilings limits;
 } result;
+
+static inline void result_add_total(result *found, const char *name, double value) {
+  TEXT_FORMAT(found->totals[found->total_count].name, "%s", name);
+  found->totals[found->total_count++].value = value;
+}
 
 static inline bool result_is_verified(const result *found) { return found->verdict >= VERDICT_TOLERANCE; }
 

@@ -1,8 +1,7 @@
 #include "harness/run/trial.h"
 
 #include "harness/run/worker.h"
-#include "kernels/workloads/euler/euler_port.h"
-#include "reference/euler.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -24,6 +23,7 @@ device_choice trial_choice(const trial *plan, int local_part) {
                           .info = place->info,
                           .options = settings->options,
                           .variant = settings->variant,
+                          .layout = settings->layout,
                           .group = {settings->group[0], settings->group[1], settings->group[2]}};
   choice.options.threads = place->info.units;
   choice.options.timed = settings->traced;
@@ -37,8 +37,7 @@ static int64_t batch_steps(const trial *plan) {
   if (plan->method == CHECK_CONES) return LONGEST_ADVANCE;
   bool all_gpus = true;
   for (int i = 0; i < plan->local_parts; i++) all_gpus = all_gpus && plan->targets[i].info.is_gpu;
-  return most_index(
-      (all_gpus ? 1L << 32 : 1L << 23) * partition_size(&plan->cut) / grid_size(&plan->job.mesh), 1);
+  return most_index((all_gpus ? 1L << 32 : 1L << 23) * partition_size(&plan->cut) / plan->job.cells, 1);
 }
 
 bool attempt_solve(attempt *self, int64_t limit) {
@@ -63,20 +62,19 @@ static bool open_port(attempt *self, const shared_work *work) {
   const sabotage *planted = &plan->settings.planted;
   instance *port = &self->port;
   int local = self->member->local, tile[3] = {0};
-  if (!instance_describe_part(port, &plan->job, &plan->cut, self->member->part, self->member, self->why))
-    return false;
-  const eulermark_port *calls = work->user_port ? work->user_port : euler_reference(&port->problem);
+  if (!instance_describe_part(port, &plan->job, &plan->cut, self->member, self->why)) return false;
+  const workload *kind = plan->job.kind;
+  const eulermark_port *calls = work->user_port ? work->user_port : kind->reference(&port->problem);
   if (target_is_backend(&plan->targets[local])) {
-    calls = EULER_SOLVER.driver(&port->problem);
+    calls = kind->tuned->driver(&port->problem);
     port->harness.choice = trial_choice(plan, local);
     port->harness.choice.backend = work->backends[local];
     port->harness.direct_halos = plan->direct_halos;
-    if (plan->settings.variant == VARIANT_FUSED)
-      memcpy(tile, euler_fused_shape(&port->problem, &port->harness.choice).tile, sizeof tile);
+    if (plan->settings.variant == VARIANT_FUSED && kind->tuned->tiles)
+      memcpy(tile, kind->tuned->tiles(&port->problem, &port->harness.choice).tile, sizeof tile);
   }
   self->rule = criteria_for(port, tile, plan->tolerant ? tolerance_after(&plan->job, 0) : 0);
-  return instance_open(port, planted->wrap_port ? planted->wrap_port(calls, planted->fault) : calls,
-                       self->why);
+  return instance_open(port, planted->wrap_port ? planted->wrap_port(calls, planted) : calls, self->why);
 }
 
 typedef struct {
@@ -151,7 +149,7 @@ static double time_limit(const trial *plan) {
   const trial_settings *settings = &plan->settings;
   if (settings->timeout > 0 || settings->kind == TRIAL_RUN) return settings->timeout;
   double runs = settings->kind >= TRIAL_BENCH ? 4 + settings->repeats : 1;
-  double work = (double)grid_size(&plan->job.mesh) * (1 + setup_expected_steps(&plan->job));
+  double work = (double)plan->job.cells * (1 + setup_expected_steps(&plan->job));
   return (plan->targets[0].kind == TARGET_PORT ? 20 : 300) + 2 * settings->budget +
          runs * work / slowest_cell_steps;
 }

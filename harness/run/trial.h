@@ -9,10 +9,11 @@ typedef enum { TRIAL_RUN, TRIAL_VERIFY, TRIAL_BENCH, TRIAL_PROFILE } trial_kind;
 typedef enum { HALOS_AUTO, HALOS_HOST, HALOS_DEVICE } halo_route;
 
 /* How the self-test gets between the harness and a backend or a port. */
-typedef struct {
+typedef struct sabotage {
   const backend *(*wrap_backend)(const backend *real);
-  const eulermark_port *(*wrap_port)(const eulermark_port *real, int fault);
+  const eulermark_port *(*wrap_port)(const eulermark_port *real, const struct sabotage *planted);
   int fault;
+  const char *kernel;
 } sabotage;
 
 /* What the command line says about how to run, as opposed to what to solve. */

@@ -94,7 +94,7 @@ static seat *seat_of(const member *self, int part) {
   return part / count == self->part / count ? &self->team->seats[part % count] : NULL;
 }
 
-/* A tag names the receiving part of its rank, and the side that the message enters. */
+/* A tag names the receiving part of its rank, and the message's label. */
 bool team_begin_exchange(member *self, const halo_exchange *exchange) {
   team *all = self->team;
   seat *mine = &all->seats[self->local];
@@ -102,25 +102,27 @@ bool team_begin_exchange(member *self, const halo_exchange *exchange) {
   for (int m = 0; m < exchange->plan->message_count; m++) {
     halo_message message = exchange->plan->messages[m];
     if (seat_of(self, message.peer)) continue;
-    int64_t offset = message.first * exchange->cell_bytes, bytes = message.count * exchange->cell_bytes;
+    int64_t bytes = exchange->cell_bytes;
     int rank = message.peer / all->count;
-    world_network()->post(&self->pending, false, exchange->receive + offset, bytes, rank,
-                          self->local * MOST_MESSAGES + message.side);
-    world_network()->post(&self->pending, true, (char *)exchange->send + offset, bytes, rank,
-                          message.peer % all->count * MOST_MESSAGES + (message.side ^ 1));
+    world_network()->post(&self->pending, false, exchange->receive + message.receive_first * bytes,
+                          message.receive_count * bytes, rank,
+                          self->local * HALO_LABELS + message.receive_label);
+    world_network()->post(&self->pending, true, (char *)exchange->send + message.send_first * bytes,
+                          message.send_count * bytes, rank,
+                          message.peer % all->count * HALO_LABELS + message.send_label);
   }
   if (self->pending) world_network()->poll(self->pending);
   count_up(all, &mine->posted);
   return true;
 }
 
-static bool collect(const halo_exchange *mine, halo_message message, const halo_exchange *theirs) {
+static bool collect(const halo_exchange *mine, int part, halo_message message, const halo_exchange *theirs) {
   const halo_message *reply = theirs->plan->messages;
-  while (reply->side != (message.side ^ 1)) reply++;
-  char *to = mine->receive + message.first * mine->cell_bytes;
-  const char *from = theirs->send + reply->first * mine->cell_bytes;
-  if (mine->copy) return mine->copy(mine->copy_context, to, from, message.count * mine->cell_bytes);
-  memcpy(to, from, (size_t)(message.count * mine->cell_bytes));
+  while (reply->peer != part || reply->send_label != message.receive_label) reply++;
+  char *to = mine->receive + message.receive_first * mine->cell_bytes;
+  const char *from = theirs->send + reply->send_first * mine->cell_bytes;
+  if (mine->copy) return mine->copy(mine->copy_context, to, from, message.receive_count * mine->cell_bytes);
+  memcpy(to, from, (size_t)(message.receive_count * mine->cell_bytes));
   return true;
 }
 
@@ -131,7 +133,7 @@ bool team_end_exchange(member *self) {
   for (int m = 0; m < plan->message_count; m++) {
     seat *peer = seat_of(self, plan->messages[m].peer);
     if (peer && !(wait_until(all, &peer->posted, mine->posted) &&
-                  collect(&mine->exchange, plan->messages[m], &peer->exchange)))
+                  collect(&mine->exchange, self->part, plan->messages[m], &peer->exchange)))
       return false;
   }
   count_up(all, &mine->collected);

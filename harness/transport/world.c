@@ -70,7 +70,9 @@ void merge_minimum(void *into, const void *from, size_t bytes) {
   if (*(const double *)from < *(double *)into) *(double *)into = *(const double *)from;
 }
 
-void merge_sum(void *into, const void *from, size_t bytes) { *(uint64_t *)into += *(const uint64_t *)from; }
+void merge_sum(void *into, const void *from, size_t bytes) {
+  for (size_t i = 0; i < bytes / sizeof(uint64_t); i++) ((uint64_t *)into)[i] += ((const uint64_t *)from)[i];
+}
 
 void merge_bits(void *into, const void *from, size_t bytes) {
   for (size_t i = 0; i < bytes; i++) ((unsigned char *)into)[i] |= ((const unsigned char *)from)[i];

@@ -24,5 +24,5 @@ bool world_agree(bool succeeded, failure *why);
 
 void merge_first_failure(void *into, const void *from, size_t bytes);
 void merge_minimum(void *into, const void *from, size_t bytes); /* of a double */
-void merge_sum(void *into, const void *from, size_t bytes);     /* of a uint64_t */
+void merge_sum(void *into, const void *from, size_t bytes);     /* of each 64-bit integer */
 void merge_bits(void *into, const void *from, size_t bytes);    /* gathers, where the others give zeros */

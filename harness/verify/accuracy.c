@@ -110,11 +110,10 @@ void check_order_of(const check_log *log, const flow_case *flow, const overrides
   fine.fast_math = false;
   setup job;
   failure why;
-  if (!setup_create(flow, &fine, &job, &why) || job.flow.end <= 0 ||
+  if (!setup_create(flow, &fine, &job, &why) || job.flow.end <= 0 || *job.flow.mesh_path ||
       exact_solution_of(&job, 0).kind != EXACT_SMOOTH)
     return;
-  if ((double)job.mesh.cells[0] < fewest_cells ||
-      (double)grid_size(&job.mesh) * setup_expected_steps(&job) > affordable)
+  if ((double)job.mesh.cells[0] < fewest_cells || (double)job.cells * setup_expected_steps(&job) > affordable)
     return;
   memcpy(fine.cells, job.mesh.cells, sizeof fine.cells);
   fine.cell_counts = job.mesh.dimensions;

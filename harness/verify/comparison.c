@@ -1,7 +1,7 @@
 #include "harness/verify/comparison.h"
 
 #include "harness/input/initial_state.h"
-#include "reference/euler.h"
+#include "harness/workloads/workload.h"
 
 #include <float.h>
 
@@ -14,36 +14,28 @@ int64_t steps_in_a_leg(const setup *job) {
 /* Each stage rounds a cell a few times, and the flow may amplify that; docs/verification.md has the margins.
  */
 double tolerance_after(const setup *job, int64_t steps) {
-  return (job->real_bytes == 8 ? DBL_EPSILON : FLT_EPSILON) * (32 + 8 * (double)steps * job->flow.integrator);
+  return (job->real_bytes == 8 ? DBL_EPSILON : FLT_EPSILON) * (32 + 8 * (double)steps * job->stages);
 }
 
 criteria criteria_for(const instance *port, const int tile[3], double tolerance) {
   const setup *job = port->job;
   criteria rule = {job, tolerance, .part = port->cells, .tile = {tile[0], tile[1], tile[2]}};
-  double *density = &rule.scale[0], *energy = &rule.scale[job->fields - 1];
-  for (int i = 0; i < job->flow.region_count; i++) {
-    double u[MOST_FIELDS] = {0};
-    gas_to_conserved(job->flow.regions[i].state, job->mesh.dimensions, job->flow.gamma, u);
-    *density = fmax(*density, u[0]);
-    *energy = fmax(*energy, u[job->fields - 1]);
-  }
-  for (int axis = 0; axis < job->mesh.dimensions; axis++)
-    rule.scale[1 + axis] = sqrt(*density) * sqrt(*energy);
+  job->kind->field_scales(job, rule.scale);
   return rule;
 }
 
 static void note_landmarks(comparison *seen, const criteria *rule, const int64_t cell[3]) {
   const setup *job = rule->job;
-  int64_t reach = (int64_t)EULER_GHOST_DEPTH * job->flow.integrator;
+  int64_t reach = (int64_t)job->halo.depth * job->stages;
   bool near[LANDMARKS] = {false};
-  for (int axis = 0; axis < job->mesh.dimensions; axis++) {
+  for (int axis = 0; axis < job->points.dimensions; axis++) {
     int64_t below = cell[axis] - rule->part.lower[axis], above = rule->part.upper[axis] - 1 - cell[axis],
             tile = rule->tile[axis];
-    bool cut = box_extent(rule->part, axis) < job->mesh.cells[axis],
+    bool cut = box_extent(rule->part, axis) < job->points.cells[axis],
          wraps = cut && setup_is_periodic(job, axis);
     if (below < reach) near[rule->part.lower[axis] > 0 || wraps ? NEAR_PART_EDGE : NEAR_BOUNDARY] = true;
     if (above < reach)
-      near[rule->part.upper[axis] < job->mesh.cells[axis] || wraps ? NEAR_PART_EDGE : NEAR_BOUNDARY] = true;
+      near[rule->part.upper[axis] < job->points.cells[axis] || wraps ? NEAR_PART_EDGE : NEAR_BOUNDARY] = true;
     if (tile > 2 * reach && below >= reach && above >= reach && (below + reach) % tile < 2 * reach)
       near[NEAR_TILE_SEAM] = true;
   }
@@ -69,6 +61,7 @@ void comparison_merge(void *into, const void *from, size_t bytes) {
     sum->expected = other->expected;
     sum->found = other->found;
   }
+  sum->in_list |= other->in_list;
   sum->compared += other->compared;
   sum->differing += other->differing;
   sum->worst = fmax(sum->worst, other->worst);
@@ -109,7 +102,8 @@ void compare_row(comparison *seen, const criteria *rule, const int64_t cell[3], 
                       .expected = block_value(expected, first, expected_offset + i),
                       .found = block_value(found, first, found_offset + i)};
     one.bounds = box_around(one.cell, 0, 0);
-    note_landmarks(&one, rule, one.cell);
+    one.in_list = rule->job->elements;
+    if (!one.in_list) note_landmarks(&one, rule, one.cell);
     comparison_merge(seen, &one, sizeof one);
   }
 }
@@ -134,7 +128,7 @@ const char *comparison_cluster(const comparison *seen) {
   if (2 * seen->differing > seen->compared) return "everywhere";
   for (int landmark = 0; landmark < LANDMARKS; landmark++)
     if (10 * seen->near[landmark] >= 9 * seen->differing) return names[landmark];
-  return "in the interior";
+  return seen->in_list ? "in a part of the mesh" : "in the interior";
 }
 
 /* Maps a number to its rank among all the numbers of its precision. */

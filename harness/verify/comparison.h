@@ -16,6 +16,7 @@ enum { NEAR_BOUNDARY, NEAR_PART_EDGE, NEAR_TILE_SEAM, LANDMARKS };
 
 typedef struct {
   int64_t compared, differing, near[LANDMARKS];
+  bool in_list;    /* which has no landmarks, and whose bounds say nothing */
   box bounds;      /* of the cells that differ */
   int64_t cell[3]; /* the first of them */
   int field;

@@ -87,7 +87,8 @@ exact_solution exact_solution_of(const setup *job, double time) {
   int smooth_flows = (flow->wave.amplitude != 0) + (flow->swirl.strength != 0);
   bool periodic = true;
   for (int axis = 0; axis < flow->dimensions; axis++) periodic = periodic && setup_is_periodic(job, axis);
-  if (job->has_solids || flow->roughness.amplitude > 0) return exact;
+  if (flow->region_count == 0 || flow->steady.wanted || job->has_solids || flow->roughness.amplitude > 0)
+    return exact;
   if (smooth_flows == 1 && periodic && flow->region_count == 1 && flow->wave.amplitude <= linear_amplitude)
     exact.kind = EXACT_SMOOTH;
   if (smooth_flows == 0 && find_riemann_problem(&exact)) exact.kind = EXACT_RIEMANN;

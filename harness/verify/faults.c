@@ -13,7 +13,9 @@
 static const backend *real_backend;
 static _Thread_local const eulermark_port *real_port;
 static _Thread_local fault planted;
-static _Thread_local int step;
+static _Thread_local const char *missed_kernel;
+static _Thread_local int step, launches;
+static _Thread_local bool has_stepped;
 
 static bool is(const void *kernel, const char *name) {
   return strcmp(((const native_kernel *)kernel)->name, name) == 0;
@@ -21,6 +23,7 @@ static bool is(const void *kernel, const char *name) {
 
 static bool is_left_out(const void *kernel) {
   bool now = step == FAULT_STEP;
+  if (planted == FAULT_MISSED_LAUNCH) return is(kernel, missed_kernel) && ++launches >= FAULT_STEP;
   return (planted == FAULT_STALE_GHOSTS && now && is(kernel, "boundaries")) ||
          (planted == FAULT_EMPTY_KERNEL && now && is(kernel, "hllc_y")) ||
          (planted == FAULT_SKIPPED_STEP && now && is(kernel, "update_later")) ||
@@ -59,7 +62,8 @@ static void spoil_output(const kernel_launch *launch) {
 
 static bool faulty_launch(device *self, void *kernel, const kernel_launch *launch, failure *why) {
   kernel_launch changed = *launch;
-  bool writes_state = is(kernel, "update_later") || is(kernel, "stage_last");
+  bool writes_state =
+      planted < FAULT_MISSED_LAUNCH && (is(kernel, "update_later") || is(kernel, "stage_last"));
   step += is(kernel, "time_step");
   if (is_left_out(kernel)) return true;
   if (planted == FAULT_SKIPPED_ROW && writes_state) changed.tiles.range.upper[1]--;
@@ -82,8 +86,8 @@ static const char *faulty_create(const eulermark_problem *problem, const eulerma
   static _Thread_local eulermark_problem changed;
   static _Thread_local eulermark_euler euler;
   changed = *problem;
-  euler = *(const eulermark_euler *)problem->details;
-  changed.details = &euler;
+  if (strcmp(problem->workload, "euler") == 0)
+    changed.details = memcpy(&euler, problem->details, sizeof euler);
   if (planted == FAULT_CONTRACTION) changed.fast_math = true;
   if (planted == FAULT_WRONG_TIME_STEP) euler.cfl *= 1 + 1e-9;
   if (planted == FAULT_WRONG_LIMITER) euler.limiter = EULERMARK_MC;
@@ -91,7 +95,7 @@ static const char *faulty_create(const eulermark_problem *problem, const eulerma
 }
 
 static const char *faulty_write(void *solver, int field, int64_t first, int64_t count, const void *values) {
-  step = 0;
+  step = launches = has_stepped = 0;
   return real_port->write(solver, field, first, count, values);
 }
 
@@ -114,6 +118,7 @@ static const char *defer_steps(void *solver, eulermark_steps *steps) {
 }
 
 static const char *faulty_advance(void *solver, eulermark_steps *steps) {
+  has_stepped |= steps->count > 0;
   if (planted == FAULT_CRASH) raise(SIGKILL);
   if (planted == FAULT_HANG) pause();
   if (planted == FAULT_ROUNDING_MODE) fesetround(FE_UPWARD);
@@ -124,14 +129,17 @@ static const char *faulty_advance(void *solver, eulermark_steps *steps) {
 static const char *faulty_read(void *solver, int field, int64_t first, int64_t count, void *values) {
   if (owed > 0) real_port->advance(solver, &(eulermark_steps){owed, -1, .time_steps = remembered_steps});
   owed = 0;
-  return planted == FAULT_UNWRITTEN_OUTPUT && field == ENERGY
-             ? NULL
-             : real_port->read(solver, field, first, count, values);
+  if (planted == FAULT_UNWRITTEN_OUTPUT && field == ENERGY) return NULL;
+  const char *cause = real_port->read(solver, field, first, count, values);
+  if (planted == FAULT_WRONG_READ && has_stepped && field == 0 && first <= FAULT_X && FAULT_X < first + count)
+    ((double *)values)[FAULT_X - first] = nextafter(((double *)values)[FAULT_X - first], INFINITY);
+  return cause;
 }
 
-static const eulermark_port *wrap_port(const eulermark_port *real, int chosen) {
+static const eulermark_port *wrap_port(const eulermark_port *real, const sabotage *chosen) {
   static _Thread_local eulermark_port faulty;
-  planted = chosen;
+  planted = chosen->fault;
+  missed_kernel = chosen->kernel;
   real_port = real;
   faulty = *real;
   faulty.create = faulty_create;
@@ -141,4 +149,6 @@ static const eulermark_port *wrap_port(const eulermark_port *real, int chosen) {
   return &faulty;
 }
 
-sabotage fault_plant(fault chosen) { return (sabotage){wrap_backend, wrap_port, chosen}; }
+sabotage fault_plant(fault chosen, const char *kernel) {
+  return (sabotage){wrap_backend, wrap_port, chosen, kernel};
+}

@@ -1,4 +1,5 @@
-/* Faults that the self-test plants in the serial backend and its port, for a 2D fp64 case. */
+/* Faults that the self-test plants in the serial backend and its port, for an fp64 case. Most need a 2D Euler
+ * case. */
 #pragma once
 
 #include "harness/run/trial.h"
@@ -23,10 +24,12 @@ typedef enum {
   FAULT_WRONG_LIMITER,
   FAULT_CRASH,
   FAULT_HANG,
-  FAULT_ROUNDING_MODE
+  FAULT_ROUNDING_MODE,
+  FAULT_MISSED_LAUNCH, /* of the kernel named, in any workload */
+  FAULT_WRONG_READ     /* one ulp in one value, once a step has been taken */
 } fault;
 
 /* Faults that come and go strike in this step, and those of one cell at this cell. */
 enum { FAULT_STEP = 3, FAULT_X = 17, FAULT_Y = 9 };
 
-sabotage fault_plant(fault chosen);
+sabotage fault_plant(fault chosen, const char *kernel);

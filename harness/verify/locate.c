@@ -3,6 +3,7 @@
 
 #include "harness/output/field_file.h"
 #include "harness/verify/cones.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -14,10 +15,10 @@ static bool open_window(attempt *self, window *beside) {
   const trial *plan = self->plan;
   const setup *job = &plan->job;
   const mismatch *first = &self->found->first;
-  bool small = grid_size(&job->mesh) <= FEW_CELLS / plan->local_parts;
-  if (small && plan->method != CHECK_LOCKSTEP)
-    return window_open(beside, job, box_of_extents(job->mesh.cells), plan->tolerant, self->why);
-  if (!small && first->has_cell && cones_cost(job) < 1e8)
+  bool small = grid_size(&job->points) <= FEW_CELLS / plan->local_parts;
+  if (small && !plan->cut.ids && plan->method != CHECK_LOCKSTEP)
+    return window_open(beside, job, box_of_extents(job->points.cells), plan->tolerant, self->why);
+  if (!small && job->kind->cones_cost == cones_cost && first->has_cell && cones_cost(job) < 1e8)
     return window_open(beside, job, window_cone(job, box_around(first->cell, 0, 0), first->step), true,
                        self->why);
   return window_open_part(beside, &self->port, &plan->cut, plan->tolerant, self->why);
@@ -32,11 +33,16 @@ static bool read_difference(const field_source *source, int64_t first, int64_t c
   const state_pair *pair = source->context;
   for (int64_t i = 0; i < count; i++) {
     int64_t cell[3], found, expected, length = 1;
+    double difference[MOST_FIELDS] = {0};
     box_cell(source->cells, first + i, cell);
+    if (pair->found->ids) cell[0] = instance_find(pair->found, first + i);
+    block_set(block, i, difference);
+    if (pair->found->ids &&
+        (cell[0] == pair->found->cells.upper[0] || pair->found->ids[cell[0]] != first + i))
+      continue;
     if (!instance_view(pair->found, cell, &found, &length, why) ||
         !instance_view(pair->expected, cell, &expected, &length, why))
       return false;
-    double difference[MOST_FIELDS] = {0};
     for (int field = 0; field < block->fields; field++)
       difference[field] = block_value(&pair->found->block, field, found) -
                           block_value(&pair->expected->block, field, expected);
@@ -50,6 +56,7 @@ static bool write_difference(attempt *self, window *beside, const mismatch *firs
   const output_request *files = &self->plan->settings.differences;
   box cells = box_intersection(window_valid(beside), self->port.cells);
   if (!first->has_cell || box_size(box_intersection(cells, box_around(first->cell, 0, 0))) == 0) return true;
+  if (self->port.ids) cells = box_of_extents(self->port.job->points.cells); /* other parts show none */
   state_pair pair = {&self->port, &beside->reference};
   const field_source source = {self->port.job, cells,           instance_time(&self->port),
                                true,           read_difference, &pair};

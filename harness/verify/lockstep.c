@@ -1,6 +1,5 @@
 #include "harness/verify/lockstep.h"
 
-#include "reference/euler.h"
 #include "support/text.h"
 
 mismatch mismatch_from(const comparison *seen, const instance *port) {
@@ -12,8 +11,7 @@ mismatch mismatch_from(const comparison *seen, const instance *port) {
                     .value = seen->found,
                     .extent = *seen};
   memcpy(first.cell, seen->cell, sizeof first.cell);
-  TEXT_FORMAT(first.field, "%s",
-              first.has_cell ? euler_field_name(port->job->mesh.dimensions, seen->field) : "time step");
+  TEXT_FORMAT(first.field, "%s", first.has_cell ? port->fields[seen->field].name : "time step");
   return first;
 }
 

@@ -2,9 +2,7 @@
 #include "harness/run/experiment.h"
 
 #include "harness/run/worker.h"
-#include "harness/verify/cones.h"
-#include "kernels/workloads/euler/euler_port.h"
-#include "reference/euler.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #define XXH_INLINE_ALL
@@ -13,26 +11,32 @@
 /* Cell-steps of the reference that are worth waiting for. It does a few million a second. */
 static double patience(const trial *plan) { return plan->settings.kind == TRIAL_VERIFY ? 1e8 : 2e7; }
 
+static bool runs_native_kernels(const trial *plan) {
+  for (int i = 0; i < plan->local_parts; i++)
+    if (plan->targets[i].kind == TARGET_SERIAL || plan->targets[i].kind == TARGET_OPENMP) return true;
+  return false;
+}
+
 /* The CPU backends share their kernels, so their relay runs the other variant. */
 static kernel_variant relay_variant(const trial *plan) {
-  for (int i = 0; i < plan->local_parts; i++)
-    if (plan->targets[i].kind == TARGET_SERIAL || plan->targets[i].kind == TARGET_OPENMP)
-      return plan->settings.variant == VARIANT_FUSED ? VARIANT_STAGED : VARIANT_FUSED;
-  return VARIANT_FUSED;
+  return runs_native_kernels(plan) && plan->settings.variant == VARIANT_FUSED ? VARIANT_STAGED
+                                                                              : VARIANT_FUSED;
+}
+
+static double cones_cost(const setup *job) {
+  return job->kind->cones_cost ? job->kind->cones_cost(job) : INFINITY;
 }
 
 static bool fits_in_memory(const trial *plan, check_method method, const int64_t cells[3]) {
+  const workload *kind = plan->job.kind;
+  const partition uncut = {{cells[0], cells[1], cells[2]}, {1, 1, 1}, .ids = NULL};
+  device_choice relay = {.variant = relay_variant(plan)}, own = trial_choice(plan, 0);
   instance whole;
-  instance_describe(&whole, &plan->job, box_of_extents(cells));
+  instance_outline(&whole, &plan->job, &uncut, 0);
   double state = (double)box_size(whole.cells) * plan->job.fields * plan->job.real_bytes;
-  double solver =
-      (double)(method == CHECK_RELAY
-                   ? EULER_SOLVER.bytes(&whole.problem, &(device_choice){.variant = relay_variant(plan)})
-                   : euler_reference_bytes(&whole.problem));
-  double port =
-      plan->targets[0].info.is_gpu
-          ? 0
-          : (double)EULER_SOLVER.bytes(&whole.problem, &(device_choice){.variant = plan->settings.variant});
+  double solver = (double)(method == CHECK_RELAY ? kind->tuned->bytes(&whole.problem, &relay)
+                                                 : kind->reference_bytes(&whole.problem));
+  double port = own.info.is_gpu ? 0 : (double)kind->tuned->bytes(&whole.problem, &own);
   double needed = method == CHECK_LOCKSTEP
                       ? (solver + port) / plan->ranks
                       : state + fmax(solver, method == CHECK_TILING ? 0 : port / plan->ranks);
@@ -42,23 +46,25 @@ static bool fits_in_memory(const trial *plan, check_method method, const int64_t
 /* Why a method cannot check this trial, or null. */
 static const char *obstacle(laboratory *lab, const trial *plan, check_method method) {
   const setup *job = &plan->job;
-  int64_t cells[3] = {job->mesh.cells[0], job->mesh.cells[1], job->mesh.cells[2]};
+  int64_t cells[3] = {job->points.cells[0], job->points.cells[1], job->points.cells[2]};
   if (method == CHECK_NONE) return NULL;
   if (plan->tolerant && method != CHECK_LOCKSTEP &&
       (job->flow.steps < 0 || job->flow.steps > steps_in_a_leg(job)))
     return "a tolerance holds for a few steps only; longer runs need lockstep";
+  if (method == CHECK_CONES && !job->kind->cones_cost) return "this workload has no cones";
   if (method == CHECK_CONES) return isfinite(cones_cost(job)) ? NULL : "it needs --steps, at most 1024";
   if (method == CHECK_TILING && !oracle_tiling_cells(job, cells))
-    return "it needs a number of steps, and noise on a single state";
+    return "it needs a number of steps, and noise on a single state of a grid";
   if (method == CHECK_RELAY && catalog_devices(&lab->catalog, TARGET_SERIAL)->count == 0)
     return "it needs a CPU backend";
+  if (method == CHECK_RELAY && runs_native_kernels(plan) && !job->kind->has_variants)
+    return "the relay would run the same kernels";
   return fits_in_memory(plan, method, cells) ? NULL : "it is too large for the memory";
 }
 
 static check_method best_method(laboratory *lab, const trial *plan) {
   const setup *job = &plan->job;
-  double cells = (double)grid_size(&job->mesh), steps = 1 + setup_expected_steps(job),
-         enough = patience(plan);
+  double cells = (double)job->cells, steps = 1 + setup_expected_steps(job), enough = patience(plan);
   int64_t tiled[3];
   double tiled_cells = oracle_tiling_cells(job, tiled) ? (double)box_size(box_of_extents(tiled)) : INFINITY;
   /* Under MPI only a small grid is solved whole by every rank. */
@@ -69,7 +75,7 @@ static check_method best_method(laboratory *lab, const trial *plan) {
   } order[] = {{CHECK_REFERENCE, may_hold_all && cells * steps <= 2e6},
                {CHECK_TILING, tiled_cells < cells && tiled_cells * steps <= enough},
                {CHECK_REFERENCE, may_hold_all && cells * steps <= enough},
-               {CHECK_CONES, cones_are_cheap && cells > 0x1p27},
+               {CHECK_CONES, cones_are_cheap && cells > (job->elements ? 0x1p19 : 0x1p27)},
                {CHECK_RELAY, may_hold_all},
                {CHECK_CONES, cones_are_cheap},
                {CHECK_LOCKSTEP, true},
@@ -112,7 +118,7 @@ static void compute_in_worker(const void *context, void *outcome) {
 /* The relay first passes against the reference itself, on the same case with a small grid. */
 static bool qualify_relay(laboratory *lab, const trial *plan, placement *place, failure *why) {
   enum { STEPS = 8 };
-  const grid *mesh = &plan->job.mesh;
+  const grid *boxes = &plan->job.mesh;
   *place = (placement){
       1,
       {{catalog_devices(&lab->catalog, TARGET_OPENMP)->count ? TARGET_OPENMP : TARGET_SERIAL, .index = -1}},
@@ -122,11 +128,13 @@ static bool qualify_relay(laboratory *lab, const trial *plan, placement *place, 
                       place,
                       {TRIAL_VERIFY, relay_variant(plan), lab->catalog.options, .check = CHECK_LOCKSTEP},
                       .ranks = 1};
-  static const int64_t most[3][3] = {{1009}, {283, 67}, {139, 19, 11}};
-  for (int axis = 0; axis < mesh->dimensions; axis++)
-    small.changes.cells[axis] = least_index(mesh->cells[axis], most[mesh->dimensions - 1][axis]);
-  small.changes.cell_counts = mesh->dimensions;
-  small.changes.steps = STEPS;
+  static const int64_t most[2][3][3] = {{{1009}, {283, 67}, {139, 19, 11}}, {{1009}, {67, 29}, {13, 11, 7}}};
+  bool is_file = *plan->job.flow.mesh_path;
+  small.changes.cell_counts = is_file ? 0 : boxes->dimensions;
+  for (int axis = 0; axis < small.changes.cell_counts; axis++)
+    small.changes.cells[axis] =
+        least_index(boxes->cells[axis], most[plan->job.elements != NULL][boxes->dimensions - 1][axis]);
+  small.changes.steps = is_file ? 2 : STEPS;
   small.changes.real_bytes = plan->job.real_bytes;
   trial qualifying;
   result found;

@@ -3,20 +3,19 @@
 #include "harness/input/initial_state.h"
 #include "harness/output/progress.h"
 #include "harness/run/worker.h"
-#include "kernels/workloads/euler/euler_port.h"
-#include "reference/euler.h"
+#include "harness/workloads/workload.h"
 
 const char *const CHECK_NAMES[] = {"reference", "tiling", "relay", "cones", "lockstep", "none", "auto", NULL};
 
 static int64_t tiling_margin(const setup *job) {
-  return EULER_GHOST_DEPTH * least_index(job->flow.steps, INT32_MAX) * job->flow.integrator;
+  return job->halo.depth * least_index(job->flow.steps, INT32_MAX) * job->stages;
 }
 
 /* A cell's fate depends only on the cells within the margin. Away from the sides those repeat with the noise,
  * so whole periods can be cut out of the middle, down to one. The largest signal speed is then the same too.
  */
 bool oracle_tiling_cells(const setup *job, int64_t cells[3]) {
-  if (!initial_state_repeats(job) || job->flow.steps < 0) return false;
+  if (job->kind != &EULER_WORKLOAD || !initial_state_repeats(job) || job->flow.steps < 0) return false;
   for (int side = 0; side < 6; side++)
     if (job->flow.sides[side].patch_state != NO_STATE) return false;
   int64_t period = job->flow.roughness.period;
@@ -29,7 +28,7 @@ bool oracle_tiling_cells(const setup *job, int64_t cells[3]) {
 }
 
 oracle *oracle_allocate(const setup *job, check_method method, failure *why) {
-  oracle plan = {.cells = {job->mesh.cells[0], job->mesh.cells[1], job->mesh.cells[2]}};
+  oracle plan = {.cells = {job->points.cells[0], job->points.cells[1], job->points.cells[2]}};
   if (method == CHECK_TILING && oracle_tiling_cells(job, plan.cells)) {
     plan.margin = tiling_margin(job);
     plan.period = job->flow.roughness.period;
@@ -60,14 +59,15 @@ static bool solve_and_keep(oracle *expected, instance *solver, failure *why) {
 bool oracle_compute(oracle *expected, const setup *job, const device_choice *choice, failure *why) {
   setup strict = *job;
   strict.fast_math = false;
-  memcpy(strict.mesh.cells, expected->cells, sizeof strict.mesh.cells);
+  memcpy(strict.points.cells, expected->cells, sizeof strict.points.cells);
+  if (expected->period) strict.mesh = strict.points;
   instance solver;
-  instance_describe(&solver, &strict, box_of_extents(expected->cells));
+  bool computed = instance_describe(&solver, &strict, box_of_extents(expected->cells), NULL, why);
   if (choice) solver.harness.choice = *choice;
-  bool computed =
-      instance_open(&solver, choice ? EULER_SOLVER.driver(&solver.problem) : euler_reference(&solver.problem),
-                    why) &&
-      solve_and_keep(expected, &solver, why);
+  computed = computed &&
+             instance_open(
+                 &solver, (choice ? job->kind->tuned->driver : job->kind->reference)(&solver.problem), why) &&
+             solve_and_keep(expected, &solver, why);
   instance_close(&solver);
   return computed;
 }
@@ -83,13 +83,17 @@ static int64_t twin_of(const oracle *expected, int64_t size, int axis, int64_t c
 }
 
 void oracle_compare(const oracle *expected, const cell_slice *slice, const criteria *rule, comparison *seen) {
-  const int64_t *size = slice->job->mesh.cells;
+  const int64_t *size = slice->job->points.cells;
   for (row_run run = {0}; box_next_run(slice->cells, slice->first, slice->count, &run);)
     for (int64_t done = 0, length; done < run.length; done += length) {
       int64_t cell[3] = {run.cell[0] + done, run.cell[1], run.cell[2]}, twin[3], unused = 0;
       length = run.length - done;
       for (int axis = 0; axis < 3; axis++)
         twin[axis] = twin_of(expected, size[axis], axis, cell[axis], axis == 0 ? &length : &unused);
+      if (slice->ids) {
+        twin[0] = slice->ids[cell[0]];
+        length = 1;
+      }
       compare_row(seen, rule, cell, length, &slice->block, run.done + done, &expected->state,
                   box_index(box_of_extents(expected->cells), twin));
     }

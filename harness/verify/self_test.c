@@ -1,6 +1,7 @@
 #include "harness/verify/self_test.h"
 
 #include "harness/verify/faults.h"
+#include "harness/workloads/workload.h"
 
 #include <inttypes.h>
 
@@ -23,12 +24,14 @@ typedef enum {
 } setting;
 
 /* The report of each must hold `address`; with none, the run must pass. */
-static const struct {
+typedef struct {
   const char *name;
   fault planted;
   setting how;
-  const char *address;
-} PLANTED[] = {
+  const char *address, *kernel;
+} planting;
+
+static const planting PLANTED[] = {
     {"no fault", FAULT_NONE, PLAIN, NULL},
     {"no fault, timed", FAULT_NONE, TIMED, NULL},
     {"no fault, in two parts", FAULT_NONE, TWO_PARTS, NULL},
@@ -64,21 +67,24 @@ static const struct {
     {"a changed rounding mode", FAULT_ROUNDING_MODE, PLAIN, "changed the floating-point mode"},
 };
 
-static experiment arrange(const laboratory *lab, int number, const flow_case *flow, placement *place) {
-  setting how = PLANTED[number].how;
+static experiment arrange(const laboratory *lab, const planting *row, const flow_case *flow,
+                          placement *place) {
+  setting how = row->how;
   *place = (placement){
       how == TWO_PARTS ? 2 : 1, {{TARGET_SERIAL, -1, .weight = 0}, {TARGET_SERIAL, -1, .weight = 0}}, true};
-  experiment request = {flow,
-                        NO_OVERRIDES,
-                        place,
-                        {how == TIMED ? TRIAL_BENCH : TRIAL_VERIFY,
-                         how == FUSED ? VARIANT_FUSED : VARIANT_STAGED, lab->catalog.options, .group = {32},
-                         .repeats = 5, .timeout = PLANTED[number].planted == FAULT_HANG ? 0.2 : 0,
-                         .check = how == BY_TILING  ? CHECK_TILING
-                                  : how == BY_CONES ? CHECK_CONES
-                                  : how == BY_RELAY ? CHECK_RELAY
-                                                    : CHECK_AUTO,
-                         .planted = fault_plant(PLANTED[number].planted)}};
+  experiment request = {
+      flow,
+      NO_OVERRIDES,
+      place,
+      {how == TIMED ? TRIAL_BENCH : TRIAL_VERIFY,
+       how == FUSED || flow->kind != &EULER_WORKLOAD || case_has_mesh(flow) ? VARIANT_FUSED : VARIANT_STAGED,
+       lab->catalog.options, .group = {how == FUSED ? 32 : 0}, .repeats = 5,
+       .timeout = row->planted == FAULT_HANG ? 0.2 : 0,
+       .check = how == BY_TILING  ? CHECK_TILING
+                : how == BY_CONES ? CHECK_CONES
+                : how == BY_RELAY ? CHECK_RELAY
+                                  : CHECK_AUTO,
+       .planted = fault_plant(row->planted, row->kernel)}};
   request.changes.fast_math = how == TOLERANT || how == TOLERANT_FP32;
   if (how == TOLERANT_FP32) {
     request.changes.real_bytes = 4;
@@ -100,7 +106,8 @@ static void describe(const trial *plan, const result *found, check_outcome *chec
   TEXT_FORMAT(check->detail, "step %" PRId64 ", ", first->step);
   if (first->stage) TEXT_APPEND(check->detail, "stage %d, kernel %s, ", first->stage, first->kernel);
   TEXT_APPEND(check->detail, "%s%s%s, %.3g ulps; %" PRId64 " cells, %s", first->field,
-              first->has_cell ? " at " : "", first->has_cell ? text_of_cell(first->cell, 2).text : "",
+              first->has_cell ? " at " : "",
+              first->has_cell ? text_of_cell(first->cell, plan->job.points.dimensions).text : "",
               ulps_between(first->expected, first->value, plan->job.real_bytes), first->extent.differing,
               comparison_cluster(&first->extent));
 }
@@ -113,25 +120,42 @@ static bool can_contract(const trial *plan) {
 #endif
 }
 
-void self_test_run(laboratory *lab, const check_log *log) {
-  for (int number = 0; number < COUNT_OF(PLANTED); number++) {
-    flow_case flow;
-    placement place;
-    trial plan;
-    result found;
-    case_parse(PLANTED[number].how == FAINT ? FAINT_WIND : ROUGH, "self-test", &flow, &found.why);
-    experiment request = arrange(lab, number, &flow, &place);
-    experiment_run(lab, &request, &plan, &found);
+static void try_fault(laboratory *lab, const check_log *log, const char *text, const planting *row) {
+  flow_case flow;
+  placement place;
+  trial plan;
+  result found;
+  case_parse(text, "self-test", &flow, &found.why);
+  experiment request = arrange(lab, row, &flow, &place);
+  experiment_run(lab, &request, &plan, &found);
 
-    const char *address = PLANTED[number].address;
-    check_outcome check = {.bound = 1,
-                           .is_least = true,
-                           .skipped = PLANTED[number].planted == FAULT_CONTRACTION && !can_contract(&plan)};
-    TEXT_FORMAT(check.name, "%s%s", address ? "catches " : "passes ", PLANTED[number].name);
-    describe(&plan, &found, &check);
-    check.value = address ? found.verdict == VERDICT_FAILED && strstr(check.detail, address)
-                          : result_is_verified(&found);
-    if (check.skipped) TEXT_FORMAT(check.detail, "this ISA level has no fused multiply-add to contract into");
-    log->note(log->context, &check);
-  }
+  check_outcome check = {
+      .bound = 1, .is_least = true, .skipped = row->planted == FAULT_CONTRACTION && !can_contract(&plan)};
+  if (plan.job.kind != &EULER_WORKLOAD) TEXT_FORMAT(check.name, "%s: ", plan.job.kind->name);
+  TEXT_APPEND(check.name, "%s%s%s", row->address ? "catches " : "passes ", row->name,
+              row->kernel ? row->kernel : "");
+  describe(&plan, &found, &check);
+  check.value = row->address ? found.verdict == VERDICT_FAILED && strstr(check.detail, row->address)
+                             : result_is_verified(&found);
+  if (check.skipped) TEXT_FORMAT(check.detail, "this ISA level has no fused multiply-add to contract into");
+  log->note(log->context, &check);
+}
+
+/* Faults that need no knowledge of a workload's arrays. */
+static void try_workload(laboratory *lab, const check_log *log, const workload *kind) {
+  const char *text = kind->self_test_case;
+  try_fault(lab, log, text, &(planting){"no fault, in two parts", FAULT_NONE, TWO_PARTS, NULL, NULL});
+  try_fault(lab, log, text,
+            &(planting){"one ulp in one value", FAULT_WRONG_READ, PLAIN, ", 1 ulps; 1 cells", NULL});
+  for (const char *const *kernel = kind->self_test_kernels; *kernel; kernel++)
+    try_fault(lab, log, text,
+              &(planting){"missed launches of ", FAULT_MISSED_LAUNCH,
+                          strcmp(*kernel, "unpack") == 0 ? TWO_PARTS : PLAIN, " ulps; ", *kernel});
+}
+
+void self_test_run(laboratory *lab, const check_log *log) {
+  for (const planting *row = PLANTED; row < PLANTED + COUNT_OF(PLANTED); row++)
+    try_fault(lab, log, row->how == FAINT ? FAINT_WIND : ROUGH, row);
+  for (int i = 0; workload_at(i); i++)
+    if (workload_at(i)->self_test_case) try_workload(lab, log, workload_at(i));
 }

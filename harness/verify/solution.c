@@ -1,7 +1,7 @@
 #include "harness/verify/solution.h"
 
 #include "harness/output/progress.h"
-#include "reference/euler.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #include <stdarg.h>
@@ -10,16 +10,18 @@
 
 static bool solve(solution *solved, failure *why) {
   instance *solver = &solved->solver;
-  instance_describe(solver, &solved->job, box_of_extents(solved->job.mesh.cells));
-  solved->state = block_for(&solved->job, box_size(solver->cells));
+  const setup *job = &solved->job;
+  solved->state = block_for(job, grid_size(&job->points));
   progress bar = progress_start("reference", "exact solutions");
-  bool ran = (solved->state.data = host_allocate(block_bytes(&solved->state), why)) &&
-             instance_open(solver, euler_reference(&solver->problem), why) && instance_reset(solver, why) &&
-             progress_run(&bar, solver, INT64_MAX, 16, why);
+  bool ran = instance_describe(solver, job, box_of_extents(job->points.cells), NULL, why) &&
+             (solved->state.data = host_allocate(block_bytes(&solved->state), why)) &&
+             instance_open(solver, job->kind->reference(&solver->problem), why) &&
+             instance_reset(solver, why) && progress_run(&bar, solver, INT64_MAX, 16, why);
   progress_end(&bar);
-  survey_request request = {true, .exact = exact_solution_of(&solved->job, instance_time(solver))};
+  survey_request request = {true, .exact = exact_solution_of(job, instance_time(solver))};
   ran = ran && survey_take(solver, &request, &solved->totals, why) &&
-        instance_copy_state(solver, &solved->state, why);
+        instance_copy_state(solver, &solved->state, why) &&
+        job->kind->summarise(solver, &solved->totals, &solved->summary, why);
   solved->has_exact_solution = request.exact.kind != EXACT_NONE;
   return ran && ((survey_is_physical(&solved->totals) && !solver->clock.stalled) ||
                  FAIL(why, FAILURE_CHECK, "it left the physical range"));
@@ -59,13 +61,18 @@ void solution_release(solution *solved) {
   free(solved);
 }
 
-double solution_l1_error(const solution *solved, int quantity) {
-  return solved && solved->has_exact_solution ? survey_error(&solved->totals, &solved->job, quantity).l1
-                                              : NAN;
+double solution_l1_error(const solution *solved, int kind) {
+  return solved && solved->has_exact_solution ? solved->summary.errors[kind].l1 : NAN;
 }
 
 gas_state solution_at(const solution *solved, int64_t i, int64_t j, int64_t k) {
   double conserved[MOST_FIELDS] = {0};
   block_get(&solved->state, box_index(solved->solver.cells, (const int64_t[]){i, j, k}), conserved);
-  return gas_from_conserved(conserved, solved->job.mesh.dimensions, solved->job.flow.gamma);
+  return gas_from_conserved(conserved, solved->job.flow.dimensions, solved->job.flow.gamma);
+}
+
+double solution_total(const solution *solved, const char *name) {
+  for (int i = 0; solved && i < solved->summary.total_count; i++)
+    if (strcmp(solved->summary.totals[i].name, name) == 0) return solved->summary.totals[i].value;
+  return NAN;
 }

@@ -1,12 +1,13 @@
 /* A small case solved by the reference in this process, for checks that look at the flow itself. */
 #pragma once
 
-#include "harness/verify/survey.h"
+#include "harness/run/result.h"
 
 typedef struct {
   setup job;
   instance solver;
   survey totals;
+  result summary; /* what the workload's `summarise` fills in */
   bool has_exact_solution;
   cell_block state; /* every cell */
 } solution;
@@ -25,6 +26,7 @@ solution *solution_of_tube(const overrides *changes, int cells, double interface
 void solution_release(solution *solved);
 
 /* NaN for a null solution, so that no check on it can pass. */
-double solution_l1_error(const solution *solved, int quantity);
+double solution_l1_error(const solution *solved, int kind);
+double solution_total(const solution *solved, const char *name);
 
 gas_state solution_at(const solution *solved, int64_t i, int64_t j, int64_t k);

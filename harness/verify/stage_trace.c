@@ -90,13 +90,16 @@ static bool record_step(instance *port, window *beside, recording kept[2], failu
 }
 
 bool lockstep_trace(instance *port, window *beside, mismatch *first, failure *why) {
-  int dimensions = port->job->mesh.dimensions;
+  int dimensions = port->job->points.dimensions;
   /* What is valid after the step is valid in each of its stages. */
   beside->reference.clock.steps++;
   box region = box_intersection(window_valid(beside), port->cells);
   beside->reference.clock.steps--;
   if (box_size(region) > MOST_CELLS)
-    region = box_intersection(region, box_around(first->cell, dimensions, dimensions == 3 ? 16 : 120));
+    region = box_intersection(region, box_around(first->cell, dimensions,
+                                                 dimensions == 3   ? 16
+                                                 : dimensions == 2 ? 120
+                                                                   : MOST_CELLS / 4));
 
   int64_t values = MOST_ARRAYS * box_size(region);
   recording kept[2] = {{port, region, .values = host_allocate(2 * values * (int64_t)sizeof(double), why)},

@@ -1,4 +1,4 @@
-/* The cases that `verify` runs when none is named, with their golden digests. cases/golden.txt lists them. */
+/* The cases that `verify` runs when none is named, with their golden digests. cases/golden*.txt list them. */
 #pragma once
 
 #include "harness/input/setup.h"
@@ -9,5 +9,9 @@ typedef struct {
   uint64_t golden[2]; /* in fp64 and fp32, with the case's own scheme */
 } suite_entry;
 
-/* Walks the list; start `cursor` at null. */
-bool suite_next(const char **cursor, suite_entry *entry);
+typedef struct {
+  size_t file, offset;
+} suite_cursor;
+
+/* Walks the lists; start with a zeroed cursor. */
+bool suite_next(suite_cursor *cursor, suite_entry *entry);

@@ -1,7 +1,7 @@
 /* The checked run of a trial. The port only computes; every judgement is made here. */
 #include "harness/run/trial.h"
 
-#include "harness/verify/cones.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #include <inttypes.h>
@@ -37,21 +37,17 @@ static bool read_final_state(attempt *self, survey *state, comparison *seen) {
   return true;
 }
 
-static void note_state(attempt *self, const survey *state) {
+static bool note_state(attempt *self, const survey *state) {
   result *found = self->found;
-  const setup *job = self->port.job;
   found->has_state = survey_is_physical(state);
   found->has_errors = found->has_errors && found->has_state;
   found->steps = self->port.clock.steps;
   found->time = instance_time(&self->port);
   found->digest = state->digest;
-  found->volume = (double)state->fluid_cells * grid_cell_volume(&job->mesh);
   found->solve_seconds = self->port.clock.seconds;
   found->read_seconds = self->port.read_seconds;
-  for (int field = 0; field < job->fields; field++)
-    found->totals[field] = exact_sum_value(&state->totals[field]) * grid_cell_volume(&job->mesh);
-  for (int quantity = 0; quantity < ERROR_QUANTITIES; quantity++)
-    found->errors[quantity] = survey_error(state, job, quantity);
+  return !found->has_state ||
+         attempt_agree(self, self->port.job->kind->summarise(&self->port, state, found, self->why));
 }
 
 static bool finish_comparison(attempt *self, comparison *seen) {
@@ -59,7 +55,8 @@ static bool finish_comparison(attempt *self, comparison *seen) {
   if (plan->method == CHECK_LOCKSTEP || plan->method == CHECK_NONE) return true;
   if (plan->method == CHECK_CONES) {
     uint64_t unforeseen = (uint64_t)(host_seconds() * 1e9);
-    if (!attempt_agree(self, cones_check(&self->port, &self->rule, unforeseen, seen, self->why)) ||
+    if (!attempt_agree(self,
+                       plan->job.kind->cones_check(&self->port, &self->rule, unforeseen, seen, self->why)) ||
         !attempt_agree(self, team_merge(self->member, seen, sizeof *seen, comparison_merge)))
       return false;
   }
@@ -71,24 +68,27 @@ static bool finish_comparison(attempt *self, comparison *seen) {
 }
 
 static bool report_mismatch(attempt *self) {
-  const mismatch *first = &self->found->first;
-  if (!attempt_locate(self))
-    return FAIL_WITHIN(self->why, "it differs from the reference, and tracing that failed");
+  mismatch *first = &self->found->first;
+  bool located = attempt_locate(self);
+  if (first->has_cell && self->port.ids) first->cell[0] = self->port.ids[first->cell[0]];
+  if (!located) return FAIL_WITHIN(self->why, "it differs from the reference, and tracing that failed");
   failure_set(self->why, FAILURE_CHECK, "%s differs from the reference %s step %" PRId64, first->field,
               first->at_first_step ? "in" : "by", first->step);
   if (first->has_cell)
     TEXT_APPEND(self->why->message, " at cell %s",
-                text_of_cell(first->cell, self->port.job->mesh.dimensions).text);
+                text_of_cell(first->cell, self->port.job->points.dimensions).text);
   return false;
 }
 
 static bool report_breakdown(attempt *self, const survey *state) {
-  const flow_case *flow = &self->port.job->flow;
+  const setup *job = self->port.job;
+  const flow_case *flow = &job->flow;
   failure_set(self->why, FAILURE_CHECK,
-              "the solution left the physical range in step %" PRId64 " at cell %s: density %g, pressure %g",
-              self->port.clock.steps, text_of_cell(state->weakest.cell, flow->dimensions).text,
-              state->weakest.density, state->weakest.pressure);
-  if (flow->cfl > safe_cfl(flow->integrator))
+              "the solution left the physical range in step %" PRId64 " at cell %s: %s %g, %s %g",
+              self->port.clock.steps, text_of_cell(state->weakest.cell, job->points.dimensions).text,
+              job->kind->watched[0], state->weakest.watched[0], job->kind->watched[1],
+              state->weakest.watched[1]);
+  if (job->kind->has_schemes && flow->cfl > safe_cfl(flow->integrator))
     TEXT_APPEND(self->why->message, "; the safe cfl is %g", safe_cfl(flow->integrator));
   return false;
 }
@@ -103,9 +103,9 @@ static bool solve_and_judge(attempt *self, series *frames) {
   if (plan->tolerant)
     found->tolerance = self->rule.tolerance =
         tolerance_after(&plan->job, least_index(self->port.clock.steps, steps_in_a_leg(&plan->job)));
-  if (!read_final_state(self, &state, &seen) || !finish_comparison(self, &seen)) return false;
-  note_state(self, &state);
-  found->coverage = (double)seen.compared / (double)grid_size(&plan->job.mesh);
+  if (!read_final_state(self, &state, &seen) || !finish_comparison(self, &seen) || !note_state(self, &state))
+    return false;
+  found->coverage = (double)seen.compared / (double)grid_size(&plan->job.points);
   found->tolerance_used = seen.worst;
   if (found->first.found) return report_mismatch(self);
   if (!survey_is_physical(&state) || self->port.clock.stalled) return report_breakdown(self, &state);

@@ -1,13 +1,11 @@
 #include "harness/verify/window.h"
 
-#include "reference/euler.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #include <stdlib.h>
 
-static int64_t reach_after(const setup *job, int64_t steps) {
-  return EULER_GHOST_DEPTH * steps * job->flow.integrator;
-}
+static int64_t reach_after(const setup *job, int64_t steps) { return job->halo.depth * steps * job->stages; }
 
 box window_cone(const setup *job, box target, int64_t steps) {
   bool has_patch = false; /* which cannot be placed from a position beyond the grid */
@@ -27,32 +25,35 @@ static bool start_reference(window *self, failure *why) {
   instance *reference = &self->reference;
   /* Only a part of several asks the harness for its time step, which is where a replay comes in. */
   if (self->replays && reference->problem.parts == 1) reference->problem.parts = 2;
-  int64_t bytes = euler_reference_bytes(&reference->problem);
+  int64_t bytes = reference->job->kind->reference_bytes(&reference->problem);
   if (bytes > host_available_memory())
     return FAIL(why, FAILURE_INPUT, "too large for the memory: the reference needs %s",
                 text_of_bytes((double)bytes).text);
-  return instance_open(reference, euler_reference(&reference->problem), why) &&
+  return instance_open(reference, reference->job->kind->reference(&reference->problem), why) &&
          instance_reset(reference, why);
 }
 
 bool window_open(window *self, const setup *job, box cells, bool replays, failure *why) {
-  instance_describe(&self->reference, job, cells);
   for (int side = 0; side < 6; side++) {
     int axis = side / 2;
-    bool at_the_side = side % 2 ? cells.upper[axis] == job->mesh.cells[axis] : cells.lower[axis] == 0;
+    bool at_the_side = side % 2 ? cells.upper[axis] == job->points.cells[axis] : cells.lower[axis] == 0;
     self->cut[side] =
-        setup_is_periodic(job, axis) ? box_extent(cells, axis) < job->mesh.cells[axis] : !at_the_side;
-    if (self->cut[side])
-      self->reference.euler.boundary[side] = (eulermark_boundary){.kind = EULERMARK_EXCHANGE};
+        setup_is_periodic(job, axis) ? box_extent(cells, axis) < job->points.cells[axis] : !at_the_side;
   }
   self->replays = replays || window_is_cone(self);
-  return start_reference(self, why);
+  return instance_describe(&self->reference, job, cells, NULL, why) && start_reference(self, why);
+}
+
+bool window_open_list(window *self, const setup *job, const int32_t *ids, int64_t count, failure *why) {
+  memset(self->cut, true, sizeof self->cut);
+  self->replays = true;
+  return instance_describe(&self->reference, job, range_of(count), ids, why) && start_reference(self, why);
 }
 
 bool window_open_part(window *self, const instance *port, const partition *cut, bool replays, failure *why) {
   memset(self->cut, 0, sizeof self->cut);
   self->replays = replays;
-  return instance_describe_part(&self->reference, port->job, cut, port->member->part, port->member, why) &&
+  return instance_describe_part(&self->reference, port->job, cut, port->member, why) &&
          start_reference(self, why);
 }
 
@@ -66,7 +67,7 @@ box window_valid(const window *self) {
   int64_t reach = reach_after(reference->job, reference->clock.steps);
   for (int axis = 0; axis < 3; axis++)
     valid = box_widened(valid, axis, -reach * self->cut[2L * axis], -reach * self->cut[2L * axis + 1]);
-  return box_intersection(valid, box_of_extents(reference->job->mesh.cells));
+  return box_intersection(valid, box_of_extents(reference->job->points.cells));
 }
 
 bool window_follow(window *self, const instance *port, double tolerance, wrong_step *wrong, failure *why) {
@@ -97,30 +98,12 @@ bool window_adopt(window *self, instance *port, failure *why) {
   return true;
 }
 
-static bool is_steep(const setup *job, const cell_block *state, int64_t below, int64_t above) {
-  double u[2][MOST_FIELDS] = {{0}};
-  block_get(state, below, u[0]);
-  block_get(state, above, u[1]);
-  gas_state a = gas_from_conserved(u[0], job->mesh.dimensions, job->flow.gamma),
-            b = gas_from_conserved(u[1], job->mesh.dimensions, job->flow.gamma);
-  return a.density > 0 && b.density > 0 &&
-         (fmax(a.density, b.density) > 3 * fmin(a.density, b.density) ||
-          fmax(a.pressure, b.pressure) > 3 * fmin(a.pressure, b.pressure));
-}
-
 bool window_count_steep_cells(window *self, uint64_t *count, failure *why) {
   instance *reference = &self->reference;
   cell_block state = block_for(reference->job, box_size(reference->cells));
   bool read =
       (state.data = host_allocate(block_bytes(&state), why)) && instance_copy_state(reference, &state, why);
-  for (int64_t axis = 0, stride = 1; read && axis < reference->job->mesh.dimensions;
-       stride *= box_extent(reference->cells, (int)axis++)) {
-    box inner = box_widened(reference->cells, (int)axis, -1, -1);
-    EACH_CELL (i, j, k, inner) {
-      int64_t cell = box_index(reference->cells, (const int64_t[]){i, j, k});
-      *count += is_steep(reference->job, &state, cell - stride, cell + stride);
-    }
-  }
+  if (read) *count = reference->job->kind->count_steep_cells(reference, &state);
   free(state.data);
   return read;
 }

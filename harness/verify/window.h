@@ -16,6 +16,8 @@ box window_cone(const setup *job, box target, int64_t steps);
 /* Close the window afterwards, on failure too. A cone always replays. */
 bool window_open(window *self, const setup *job, box cells, bool replays, failure *why);
 bool window_open_part(window *self, const instance *port, const partition *cut, bool replays, failure *why);
+/* A cone in a list: the points with these ids, in rising order. The caller knows which stay valid. */
+bool window_open_list(window *self, const setup *job, const int32_t *ids, int64_t count, failure *why);
 void window_close(window *self);
 
 /* The cells that nothing wrong has reached yet. */

@@ -1,0 +1,134 @@
+#include "harness/workloads/gas.h"
+
+#include "reference/euler.h"
+
+#include <float.h>
+
+static bool check_states(const setup *job, failure *why) {
+  const flow_case *flow = &job->flow;
+  int bits = 8 * job->real_bytes;
+  for (const region *r = flow->regions; r < flow->regions + flow->region_count; r++) {
+    if (r->solid) continue;
+    double conserved[MOST_FIELDS] = {0};
+    gas_to_conserved(r->state, flow->dimensions, flow->gamma, conserved);
+    double energy = conserved[job->fields - 1];
+    if (!setup_can_hold(job, r->state.density) || !setup_can_hold(job, energy) ||
+        !setup_can_hold(job, flow->gamma * r->state.pressure / r->state.density))
+      return FAIL(why, FAILURE_INPUT, "state '%s' is out of the range of fp%d", r->name, bits);
+    if (r->state.pressure / (flow->gamma - 1) < 2 * energy * (bits == 32 ? FLT_EPSILON : DBL_EPSILON))
+      return FAIL(why, FAILURE_INPUT,
+                  "in fp%d the pressure of state '%s' is lost in the rounding of its kinetic energy", bits,
+                  r->name);
+  }
+  return true;
+}
+
+bool gas_prepare(setup *job, failure *why) {
+  flow_case *flow = &job->flow;
+  if (!scheme_is_stable(flow->limiter, flow->integrator))
+    return FAIL(why, FAILURE_INPUT,
+                "forward Euler is unstable with the %s limiter; use --limiter minmod or --integrator rk2",
+                LIMITER_NAMES[flow->limiter]);
+  if (flow->cfl < 0) flow->cfl = safe_cfl(flow->integrator);
+  job->fields = flow->dimensions + 2;
+  job->stages = integrator_stages(flow->integrator);
+  job->halo.depth = EULER_GHOST_DEPTH;
+  for (int field = 0; field < job->fields; field++)
+    job->field_table[field].name = euler_field_name(flow->dimensions, field);
+  job->quantities[0] = (quantity){"density", false};
+  job->quantities[1] = (quantity){"velocity", true};
+  job->quantities[2] = (quantity){"pressure", false};
+  for (int i = 0; i < flow->region_count; i++) job->has_solids |= flow->regions[i].solid;
+  return check_states(job, why);
+}
+
+void gas_hash_shape(const shape *where, uint64_t *hash) {
+  HASH(hash, where->kind, THREE(where->values), THREE(where->values + 3));
+}
+
+void gas_hash_states(const flow_case *flow, uint64_t *hash) {
+  for (const region *r = flow->regions; r < flow->regions + flow->region_count; r++) {
+    HASH(hash, r->solid, r->state.density, THREE(r->state.velocity), r->state.pressure);
+    gas_hash_shape(&r->where, hash);
+  }
+  HASH(hash, flow->wave.amplitude, THREE(flow->wave.wavelengths), flow->swirl.strength, flow->swirl.radius,
+       flow->swirl.centre[0], flow->swirl.centre[1]);
+  if (flow->roughness.amplitude > 0)
+    HASH(hash, flow->roughness.amplitude, (double)flow->roughness.seed, (double)flow->roughness.period);
+}
+
+double gas_stable_step(const flow_case *flow, int state, const double widths[3]) {
+  if (state == NO_STATE) return INFINITY;
+  gas_state w = flow->regions[state].state;
+  double rate = 0;
+  for (int axis = 0; axis < flow->dimensions; axis++)
+    rate += (fabs(w.velocity[axis]) + gas_sound_speed(w, flow->gamma)) / widths[axis];
+  return flow->cfl / rate;
+}
+
+double gas_expected_steps(const flow_case *flow, const double widths[3]) {
+  const double speeding_up = 1.5;
+  double shortest = INFINITY;
+  for (int i = 0; i < flow->region_count; i++)
+    if (!flow->regions[i].solid) shortest = fmin(shortest, gas_stable_step(flow, i, widths));
+  return ceil(speeding_up * flow->end / shortest);
+}
+
+/* The weakest cell is the one whose pressure is the smallest share of its energy. */
+void gas_survey_cell(const setup *job, const double u[MOST_FIELDS], const int64_t cell[3], double weight,
+                     survey *found) {
+  gas_state w = gas_from_conserved(u, job->flow.dimensions, job->flow.gamma);
+  bool physical = w.density > 0 && w.pressure > 0 && w.density < INFINITY && w.pressure < INFINITY;
+  survey_note_point(found, cell, physical ? w.pressure / u[job->fields - 1] : 0, w.density, w.pressure);
+  for (int field = 0; field < job->fields && physical; field++)
+    exact_sum_add(&found->totals[field], weight * u[field]);
+}
+
+void gas_survey_errors(const setup *job, const double u[MOST_FIELDS], gas_state truth, double weight,
+                       survey *found) {
+  gas_state w = gas_from_conserved(u, job->flow.dimensions, job->flow.gamma);
+  double squared = 0;
+  for (int axis = 0; axis < 3; axis++)
+    squared += (w.velocity[axis] - truth.velocity[axis]) * (w.velocity[axis] - truth.velocity[axis]);
+  survey_add_error(found, ERROR_DENSITY, fabs(w.density - truth.density), weight);
+  survey_add_error(found, ERROR_VELOCITY, truth.density > 0 ? sqrt(squared) : 0,
+                   weight); /* a vacuum has no velocity */
+  survey_add_error(found, ERROR_PRESSURE, fabs(w.pressure - truth.pressure), weight);
+}
+
+void gas_summarise(const setup *job, const survey *state, double unit, double weights, result *found) {
+  found->volume = unit * weights;
+  for (int field = 0; field < job->fields; field++)
+    result_add_total(found, field == 0 ? "mass" : job->field_table[field].name,
+                     exact_sum_value(&state->totals[field]) * unit);
+  for (int kind = 0; kind < ERROR_QUANTITIES; kind++)
+    found->errors[kind] = survey_error(state, weights, kind);
+}
+
+void gas_field_scales(const setup *job, double scales[MOST_FIELDS]) {
+  double *density = &scales[0], *energy = &scales[job->fields - 1];
+  for (int i = 0; i < job->flow.region_count; i++) {
+    double u[MOST_FIELDS] = {0};
+    gas_to_conserved(job->flow.regions[i].state, job->flow.dimensions, job->flow.gamma, u);
+    *density = fmax(*density, u[0]);
+    *energy = fmax(*energy, u[job->fields - 1]);
+  }
+  for (int axis = 0; axis < job->flow.dimensions; axis++) scales[1 + axis] = sqrt(*density) * sqrt(*energy);
+}
+
+void gas_present(const setup *job, double values[MOST_FIELDS]) {
+  gas_state w = gas_from_conserved(values, job->flow.dimensions, job->flow.gamma);
+  memcpy(values + 1, w.velocity, job->flow.dimensions * sizeof(double));
+  values[job->fields - 1] = w.pressure;
+}
+
+bool gas_is_steep(const setup *job, const cell_block *state, int64_t one, int64_t other) {
+  double u[2][MOST_FIELDS] = {{0}};
+  block_get(state, one, u[0]);
+  block_get(state, other, u[1]);
+  gas_state a = gas_from_conserved(u[0], job->flow.dimensions, job->flow.gamma),
+            b = gas_from_conserved(u[1], job->flow.dimensions, job->flow.gamma);
+  return a.density > 0 && b.density > 0 &&
+         (fmax(a.density, b.density) > 3 * fmin(a.density, b.density) ||
+          fmax(a.pressure, b.pressure) > 3 * fmin(a.pressure, b.pressure));
+}
