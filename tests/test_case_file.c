@@ -59,7 +59,11 @@ TEST(each_mistake_names_its_line_and_cause) {
   for (int i = 0; i < COUNT_OF(mistakes); i++) {
     flow_case flow;
     failure why;
-    assert_false(case_parse(mistakes[i][0], "x.ini", &flow, &why));
+    setup job;
+    overrides changes = NO_OVERRIDES;
+    changes.steps = 1;
+    assert_false(case_parse(mistakes[i][0], "x.ini", &flow, &why) &&
+                 setup_create(&flow, &changes, &job, &why));
     assert_int_equal(why.kind, FAILURE_INPUT);
     assert_contains(why.message, mistakes[i][1]);
   }

@@ -125,7 +125,7 @@ TEST(the_scaling_fit_finds_planted_costs_and_ignores_shared_devices) {
     failure why;
     assert_true(
         partition_create(&(grid){2, {512, 512, 1}}, 1 << i, (const int[3]){0}, NULL, 0, 2, &cut, &why));
-    points[i] = scaling_point_of(&cut, (const bool[]){true, true, false}, 32, 2);
+    points[i] = scaling_point_of(&cut, &(step_traffic){{2, false, {true, true, false}}, 1, 32, 2});
     points[i].shares = i == 3;
     points[i].seconds = points[i].shares ? 1 : scaling_predict(&truth, &points[i]);
     points[i].exchange_seconds = points[i].seconds - truth.cell_seconds * points[i].part_cells;

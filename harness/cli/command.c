@@ -85,6 +85,18 @@ static bool has_variants(const placement *place) {
   return false;
 }
 
+static bool check_choices(const options *given, const workload *kind, failure *why) {
+  const char *idle =
+      !kind->has_schemes && given->limiters.count      ? "limiter"
+      : !kind->has_schemes && given->integrators.count ? "integrator"
+      : !kind->has_layouts && given->layouts.count     ? "layout"
+      : !kind->has_variants && given->variants.count == 1 && given->variants.values[0] != VARIANT_FUSED
+          ? "variant"
+          : NULL;
+  return !idle || given->operand_count != 1 ||
+         FAIL(why, FAILURE_INPUT, "the %s workload has no choice of --%s", kind->name, idle);
+}
+
 /* Places and variants change fastest, so that they follow one another on the same oracle. A list that means
  * nothing to the workload gives one run. */
 bool command_add_matrix(command_context *self, experiment base, failure *why) {
@@ -92,6 +104,7 @@ bool command_add_matrix(command_context *self, experiment base, failure *why) {
   const options *given = &self->given;
   const workload *kind = workload_of(base.flow, &base.changes);
   const choices *integrators = kind->has_schemes ? &given->integrators : &none;
+  if (!check_choices(given, kind, why)) return false;
   for (int combination = 0;; combination++) {
     int rest = combination / self->place_count, before = rest;
     experiment request = base;

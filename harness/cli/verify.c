@@ -17,13 +17,16 @@ static bool add_schemes(command_context *self, experiment base, bool every_schem
   const options *given = &self->given;
   if (!every_scheme || !base.flow->kind->has_schemes) return command_add_matrix(self, base, why);
   for (int limiter = 0; limiter < (given->limiters.count ? 1 : 4); limiter++)
-    for (int integrator = 1; integrator <= (given->integrators.count ? 1 : 3); integrator++) {
+    for (int integrator = 1; given->integrators.count ? integrator == 1 : !!INTEGRATOR_NAMES[integrator - 1];
+         integrator++) {
       bool stable = true;
       for (int l = 0; l < most_index(given->limiters.count, 1); l++)
         for (int i = 0; i < most_index(given->integrators.count, 1); i++)
           stable = stable &&
                    scheme_is_stable(given->limiters.count ? given->limiters.values[l] : limiter,
                                     given->integrators.count ? given->integrators.values[i] + 1 : integrator);
+      stable = stable &&
+               (integrator != EULERMARK_HANCOCK || workload_of(base.flow, &base.changes) == &EULER_WORKLOAD);
       base.changes.limiter = limiter;
       base.changes.integrator = integrator;
       if ((stable || (given->limiters.count && given->integrators.count)) &&

@@ -239,6 +239,7 @@ static void check_states_are_used(section *s) {
 
 void gas_case_finish_pass(section *s, int pass) {
   if (pass == 1 && s->flow->background == NO_STATE)
-    failure_set(s->why, FAILURE_INPUT, "%s: there is no [state NAME] section", s->document->source);
+    failure_set(s->why, FAILURE_INPUT, "%s: there is no [%s] section", s->document->source,
+                s->flow->dimensions || *s->flow->mesh_path ? "state NAME" : "grid");
   if (pass == SECTION_PASSES - 1) check_states_are_used(s);
 }

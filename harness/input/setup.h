@@ -11,12 +11,12 @@
 typedef struct {
   int64_t cells[3];
   int cell_counts;
-  const char *mesh_path;
   double end;
   int64_t steps, seed;
   int limiter, integrator;
   int real_bytes;
   bool fast_math;
+  const char *mesh_path;
 } overrides;
 
 #define NO_OVERRIDES                                                                                         \
