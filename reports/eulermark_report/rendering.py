@@ -1,0 +1,95 @@
+"""Turns plots into SVG and PDF, and animations into GIF, on all cores."""
+
+from __future__ import annotations
+
+import io
+import multiprocessing
+import os
+import signal
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from .document import Animation, Plot
+
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "text.parse_math": False,  # a name may hold a dollar sign
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#667085",
+    "axes.axisbelow": True,
+    "axes.titlesize": 9.5,
+    "axes.titlelocation": "left",
+    "grid.color": "#e4e7ec",
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4.5,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "eulermark",
+    "pdf.fonttype": 42,  # publishers refuse Type 3
+}
+FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 100, 1500
+MOST_PROCESSES = 16
+
+# Forked processes inherit these, since a closure cannot be sent.
+_pending: list[Plot | Animation] = []
+
+
+def _render_plot(plot: Plot, figure: Figure) -> dict[str, bytes]:
+    plot.draw(figure)
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    svg, pdf = io.BytesIO(), io.BytesIO()
+    figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Title": plot.title})
+    return {"svg": svg.getvalue(), "pdf": pdf.getvalue()}
+
+
+def _render_animation(animation: Animation, figure: Figure) -> dict[str, bytes]:
+    canvas: Any = FigureCanvasAgg(figure)
+    show = animation.draw(figure)
+    pictures = []
+    for frame in range(animation.frames):
+        show(frame)
+        canvas.draw()
+        figure.set_layout_engine("none")
+        pictures.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
+    palette = pictures[-1].quantize(method=Image.Quantize.MAXCOVERAGE)
+    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    gif = io.BytesIO()
+    durations = [FRAME_MILLISECONDS] * len(rest) + [LAST_FRAME_MILLISECONDS]
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
+    return {"gif": gif.getvalue()}
+
+
+def _render(index: int) -> dict[str, bytes]:
+    item = _pending[index]
+    figure = Figure(figsize=(item.width, item.height), dpi=120, layout="constrained")
+    return _render_plot(item, figure) if isinstance(item, Plot) else _render_animation(item, figure)
+
+
+def _start_process() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # A user's matplotlibrc could send names through TeX.
+    matplotlib.rcdefaults()
+    matplotlib.rcParams.update(STYLE)
+    warnings.filterwarnings("ignore", "Glyph .* missing")
+
+
+def render_all(items: Sequence[Plot | Animation]) -> Iterator[dict[str, bytes]]:
+    """For each item in turn, its files by extension."""
+    if not items:
+        return
+    _pending[:] = items
+    processes = min(len(items), len(os.sched_getaffinity(0)), MOST_PROCESSES)
+    with multiprocessing.get_context("fork").Pool(processes, _start_process) as pool:
+        yield from pool.imap(_render, range(len(items)))

@@ -1,0 +1,126 @@
+"""Errors against exact solutions as the grid is refined, and residuals as a run converges."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from ..charts import Line, line_plots
+from ..document import Block
+from ..inputs import Inputs
+from ..labels import group_by, joined, labels, shared
+from ..records import Result
+from ..tables import Value, table
+from .columns import PROBLEM, RUN
+from .verification import newest_checks
+
+SCHEME = ("limiter", "integrator")
+
+
+def _with_order(name: str, errors: dict[float, float]) -> Iterator[Line]:
+    """`errors` is by cells along an axis. The order is that between the two finest grids."""
+    cells = sorted(count for count, error in errors.items() if count > 0 and error > 0)
+    if len(cells) > 1:
+        order = math.log(errors[cells[-2]] / errors[cells[-1]]) / math.log(cells[-1] / cells[-2])
+        yield Line(f"{name}: order {order:.2f}", cells, [errors[count] for count in cells])
+
+
+def _error(result: Result, quantity: str = "density", norm: str = "l1") -> float | None:
+    return result.node["errors"][quantity][norm].number
+
+
+def _cells_across(result: Result) -> float:
+    """A mesh has no axes, so its count is that of a grid with as many cells."""
+    extents = result.node["grid"].numbers or [0]
+    dimensions = result.record.node["previews"][result.node["digest"].text]["lower"].numbers
+    return float(extents[0] ** (1 / len(dimensions)) if len(dimensions) > len(extents) else extents[0])
+
+
+def _refinements(inputs: Inputs, solved: list[Result]) -> Iterator[Block]:
+    def experiment(result: Result) -> tuple[object, ...]:
+        words = (result.facets[key] for key in ("case", "precision", *SCHEME))
+        return joined(words), result.node["simulated_time"].number
+
+    of_runs = [
+        line
+        for (name, _), runs in group_by(solved, experiment).items()
+        for line in _with_order(str(name), {_cells_across(run): _error(run) or 0 for run in runs})
+    ]
+    studies = {
+        check["name"].text: check["refinement"] for _, check in newest_checks(inputs) if check["refinement"]
+    }
+    of_checks = [
+        line
+        for name, study in studies.items()
+        for line in _with_order(
+            name.removeprefix("order on "), dict(zip(study["cells"].numbers, study["errors"].numbers))
+        )
+    ]
+    caption = "The order is the slope between the two finest grids."
+    for name, title, lines in (
+        ("convergence-reference", "The reference against exact solutions", of_checks),
+        ("convergence", "Runs against exact solutions", of_runs),
+    ):
+        yield from line_plots(
+            name, title, caption, lines, "cells along an axis", "L1 error of the density", "xy"
+        )
+
+
+def _residuals(inputs: Inputs) -> Iterator[Block]:
+    def history(result: Result) -> list[list[float]]:
+        pairs = (pair.numbers for pair in result.node["residuals"])
+        return [pair for pair in pairs if len(pair) == 2 and pair[0] >= 0 and pair[1] > 0]
+
+    found = inputs.newest(lambda result: result.verdict != "failed" and len(history(result)) > 1)
+    distinct = {result.node["digest"].text or result.key: result for result in found}
+    for case, group in group_by(distinct.values(), lambda result: result.case).items():
+        lines = [
+            Line(label, [pair[0] for pair in history(result)], [pair[1] for pair in history(result)])
+            for label, result in zip(labels(group), group)
+        ]
+        yield from line_plots(
+            f"residual {case}", f"Residual of {case}", f"{shared(group)}.", lines, "step", "residual", "y"
+        )
+
+
+def _forces(inputs: Inputs) -> Iterator[Block]:
+    def figures(result: Result) -> dict[str, float | None]:
+        return {
+            name: node.number
+            for name, node in result.node["forces"].members()
+            if isinstance(node.value, (int, float))
+        }
+
+    def figure(result: Result, name: str) -> Value:
+        return figures(result).get(name)
+
+    found = inputs.newest(
+        lambda result: result.verdict != "failed" and isinstance(result.node["forces"].value, dict)
+    )
+    names = dict.fromkeys(name for result in found for name in figures(result))
+    columns = [(name.replace("_", " ").capitalize(), partial(figure, name=name)) for name in names]
+    yield table("forces", "Forces", found, [*RUN, *columns])
+
+
+def blocks(inputs: Inputs) -> Iterator[Block]:
+    found = inputs.newest(lambda result: result.verdict != "failed" and _error(result) is not None)
+    solved = list({result.problem: result for result in found}.values())
+    yield from _refinements(inputs, solved)
+    yield from _residuals(inputs)
+    yield from _forces(inputs)
+    yield table(
+        "errors",
+        "Errors against exact solutions",
+        solved,
+        [
+            *PROBLEM[1:],
+            ("Scheme", lambda result: joined(result.facets[key] for key in ("math", *SCHEME))),
+            ("Time", lambda result: result.node["simulated_time"].number),
+            ("Density, L1", _error),
+            ("Density, L2", partial(_error, norm="l2")),
+            ("Density, largest", partial(_error, norm="maximum")),
+            ("Velocity, L1", partial(_error, quantity="velocity")),
+            ("Pressure, L1", partial(_error, quantity="pressure")),
+        ],
+    )
