@@ -1,9 +1,8 @@
 /* `report`: hands over to the Python package that `make` puts beside the plugins. */
 #include "harness/cli/command.h"
 
-#include "support/plugin.h"
-
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
