@@ -134,8 +134,8 @@ static void hash_cells(void *context, slice part) {
       memcpy(word, cells->nodes[cells->cell_nodes[cell * cells->corners + i]], sizeof *cells->nodes);
     for (int face = 0; face < shape->faces; face++) {
       int32_t across = cells->across[cell * cells->faces + face];
-      const char *name = across < 0 ? cells->boundaries[mesh_boundary_at(across)].name : NULL;
-      *word++ = name ? XXH3_64bits(name, strlen(name)) : (uint64_t)across;
+      const mesh_boundary *side = across < 0 ? &cells->boundaries[mesh_boundary_at(across)] : NULL;
+      *word++ = side ? XXH3_64bits(side->name, strlen(side->name)) + side->is_periodic : (uint64_t)across;
     }
     sum += XXH3_64bits_withSeed(words, (size_t)(word - words) * sizeof *words, (uint64_t)cell);
   }

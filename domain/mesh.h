@@ -6,6 +6,9 @@
 
 enum { MOST_CORNERS = 8, MOST_FACES = 6, MOST_BOUNDARIES = 1024, MOST_MESH_CELLS = 1 << 28 };
 
+/* Two boundaries are kept for the faces that have no name. */
+enum { MOST_NAMES = MOST_BOUNDARIES - 2 };
+
 typedef enum {
   CELL_TRIANGLE,
   CELL_QUADRILATERAL,
@@ -30,7 +33,7 @@ extern const shape_table SHAPES[CELL_SHAPES];
 enum { NO_FACE = -1, FIRST_BOUNDARY = -2 };
 
 typedef struct {
-  char name[64];    /* empty for boundary 0, which holds the faces that have no name */
+  char name[128];   /* empty for boundary 0, which holds the faces that have no name */
   int64_t faces;    /* before any are joined */
   bool is_periodic; /* by the file's own word */
 } mesh_boundary;
@@ -86,7 +89,15 @@ typedef struct {
   int boundary;
 } named_face;
 
-/* The last five members may be zero. */
+/* The nodes on one side of a periodic pair. An open face is periodic if it has no others. Older files list
+ * the nodes on a side's rim apart. */
+typedef struct {
+  int64_t count;
+  const int32_t *nodes;
+  bool is_rim;
+} periodic_side;
+
+/* The members after `corners` may be zero. */
 typedef struct {
   int dimensions;
   int64_t node_count, cell_count;
@@ -98,6 +109,8 @@ typedef struct {
   const named_face *named; /* those that lie between two cells are passed over */
   int boundary_count;
   const mesh_boundary *boundaries; /* the first has no name; others that get no face are dropped */
+  int64_t side_count;
+  const periodic_side *sides; /* their faces go to the boundary "$Periodic", unless they fill a named one */
 } mesh_source;
 
 /* Copies what it needs, and refuses a tangled or non-manifold mesh. Release the mesh on failure too. */
@@ -107,6 +120,7 @@ typedef struct {
   grid boxes;       /* each is cut into 2 triangles or 6 tetrahedra, or is one quadrilateral or hexahedron */
   cell_shape shape; /* simplices are irregular, and the other two Cartesian, with the grid's numbering */
   bool shuffled;    /* cells and nodes come in a random order */
+  int64_t period;   /* unless it is 0, the pattern repeats after this many boxes along each axis */
 } mesh_recipe;
 
 /* The same on every machine. Its boundaries are xlow to zhigh, and opposite ones match. */

@@ -36,12 +36,91 @@ static void count_claims(mesh *cells) {
   sort_claims(cells);
 }
 
+typedef struct {
+  int64_t place;
+  int32_t nodes[4];
+  int size;
+  bool is_periodic, is_named;
+} open_face;
+
+static int compare_places(const void *place, const void *face) {
+  int64_t a = *(const int64_t *)place, b = ((const open_face *)face)->place;
+  return (a > b) - (a < b);
+}
+
+typedef struct {
+  int32_t side; /* one more than the number of the last side that held it */
+  bool on_rim;
+} node_mark;
+
+static void mark_side(const periodic_side *side, int32_t stamp, node_mark *marks, open_face *faces,
+                      int64_t count) {
+  for (int64_t i = 0; i < side->count; i++) marks[side->nodes[i]].side = stamp;
+  for (open_face *face = faces; face < faces + count; face++) {
+    int held = 0, on_rim = 0, within = 0;
+    for (int i = 0; i < face->size; i++) {
+      node_mark mark = marks[face->nodes[i]];
+      held += mark.side == stamp;
+      on_rim += mark.on_rim;
+      within += mark.side == stamp && !mark.on_rim;
+    }
+    face->is_periodic |= held == face->size || (within > 0 && within + on_rim == face->size);
+  }
+}
+
+/* A boundary is periodic if all its faces are. Other boundaries lose their periodic faces. */
+static void claim_periodic_faces(mesh *cells, open_face *faces, int64_t count) {
+  bool has_other_faces[MOST_BOUNDARIES] = {0};
+  int64_t kept = 0;
+  for (int pass = 0; pass < 2; pass++)
+    for (int64_t i = 0; i < cells->claim_count; i++) {
+      face_claim claim = cells->claims[i];
+      open_face *face = bsearch(&claim.place, faces, (size_t)count, sizeof *faces, compare_places);
+      has_other_faces[claim.boundary] |= !face->is_periodic;
+      if (pass == 0 || (face->is_periodic && has_other_faces[claim.boundary])) continue;
+      cells->boundaries[claim.boundary].is_periodic |= face->is_periodic;
+      face->is_named = true;
+      cells->claims[kept++] = claim;
+    }
+  for (const open_face *face = faces; face < faces + count; face++)
+    if (face->is_periodic && !face->is_named)
+      cells->claims[kept++] = (face_claim){face->place, cells->boundary_count};
+  cells->boundaries[cells->boundary_count++] = (mesh_boundary){"$Periodic", .is_periodic = true};
+  cells->claim_count = kept;
+}
+
+static bool find_periodic_faces(mesh *cells, const mesh_source *source, int64_t count, failure *why) {
+  open_face *faces = NULL;
+  node_mark *marks = NULL;
+  bool allocated = ALLOCATE(faces, count, why) && ALLOCATE(marks, cells->node_count, why);
+  if (allocated) {
+    memset(marks, 0, (size_t)cells->node_count * sizeof *marks);
+    for (int64_t place = 0, found = 0; found < count; place++) {
+      if (cells->across[place] != FIRST_BOUNDARY) continue;
+      open_face *face = &faces[found++];
+      *face = (open_face){place};
+      face->size = face_nodes(cells, place / cells->faces, (int)(place % cells->faces), face->nodes);
+    }
+    for (const periodic_side *side = source->sides; side < source->sides + source->side_count; side++)
+      for (int64_t i = 0; side->is_rim && i < side->count; i++) marks[side->nodes[i]].on_rim = true;
+    for (int32_t i = 0; i < source->side_count; i++)
+      if (!source->sides[i].is_rim) mark_side(&source->sides[i], i + 1, marks, faces, count);
+    claim_periodic_faces(cells, faces, count);
+  }
+  free(faces);
+  free(marks);
+  return allocated;
+}
+
 bool name_boundaries(mesh *cells, const mesh_source *source, const int64_t *places, failure *why) {
-  if (source->boundary_count > MOST_BOUNDARIES)
-    return FAIL(why, FAILURE_INPUT, "a mesh may have at most %d named boundaries", MOST_BOUNDARIES - 1);
+  if (source->boundary_count > MOST_NAMES + 1)
+    return FAIL(why, FAILURE_INPUT, "a mesh may have at most %d named boundaries", MOST_NAMES);
+  int64_t open = 0;
+  for (int64_t place = 0; place < cells->cell_count * cells->faces; place++)
+    open += cells->across[place] == FIRST_BOUNDARY;
   cells->boundary_count = (int)most_index(source->boundary_count, 1);
-  if (!ALLOCATE(cells->boundaries, MOST_BOUNDARIES, why) ||
-      !ALLOCATE(cells->claims, source->named_count, why))
+  if (!ALLOCATE(cells->boundaries, cells->boundary_count + 1, why) ||
+      !ALLOCATE(cells->claims, source->named_count + (source->side_count ? open : 0), why))
     return false;
   for (int i = 0; i < cells->boundary_count; i++) {
     cells->boundaries[i] = i > 0 ? source->boundaries[i] : (mesh_boundary){""};
@@ -56,11 +135,13 @@ bool name_boundaries(mesh *cells, const mesh_source *source, const int64_t *plac
     if (cells->across[places[i]] < 0 && face->boundary > 0)
       cells->claims[cells->claim_count++] = (face_claim){places[i], face->boundary};
   }
+  if (source->side_count > 0 && !find_periodic_faces(cells, source, open, why)) return false;
   count_claims(cells);
-  for (int64_t i = cells->claim_count - 1; i >= 0; i--)
+  for (int64_t i = cells->claim_count - 1; i >= 0; i--) {
+    open -= cells->across[cells->claims[i].place] == FIRST_BOUNDARY;
     cells->across[cells->claims[i].place] = FIRST_BOUNDARY - cells->claims[i].boundary;
-  for (int64_t place = 0; place < cells->cell_count * cells->faces; place++)
-    cells->boundaries[0].faces += cells->across[place] == FIRST_BOUNDARY;
+  }
+  cells->boundaries[0].faces = open;
   return true;
 }
 

@@ -8,18 +8,18 @@
 #include <xxhash.h>
 
 /* A box's corners are numbered x + 2y + 4z. Every simplex holds the diagonal from the first to the last, and
- * boxes are mirrored at random. `jitter` is how far a node moves along each axis, in boxes: at worst a
- * triangle keeps two fifths of its area, and a tetrahedron a quarter of its volume. */
+ * boxes are mirrored at random. `jitter` is how far a node moves along each axis, in 1024ths of a box: at
+ * worst a triangle keeps two fifths of its area, and a tetrahedron a quarter of its volume. */
 typedef struct {
   int cells, corners[6][MOST_CORNERS];
-  double jitter;
+  int jitter;
 } box_cut;
 
 static const box_cut CUTS[CELL_SHAPES] = {
-    [CELL_TRIANGLE] = {2, {{0, 1, 3}, {0, 3, 2}}, 0.15},
+    [CELL_TRIANGLE] = {2, {{0, 1, 3}, {0, 3, 2}}, 153},
     [CELL_QUADRILATERAL] = {1, {{0, 1, 3, 2}}},
     [CELL_TETRAHEDRON] =
-        {6, {{0, 1, 3, 7}, {0, 3, 2, 7}, {0, 2, 6, 7}, {0, 6, 4, 7}, {0, 4, 5, 7}, {0, 5, 1, 7}}, 0.12},
+        {6, {{0, 1, 3, 7}, {0, 3, 2, 7}, {0, 2, 6, 7}, {0, 6, 4, 7}, {0, 4, 5, 7}, {0, 5, 1, 7}}, 122},
     [CELL_HEXAHEDRON] = {1, {{0, 1, 3, 2, 4, 5, 7, 6}}}};
 
 enum { SEED_JITTER, SEED_MIRROR = 3, SEED_NODES = 6, SEED_CELLS };
@@ -38,6 +38,12 @@ static uint64_t random_bits(int64_t key, int seed) {
   return XXH3_64bits_withSeed(&key, sizeof key, (uint64_t)seed);
 }
 
+static uint64_t random_at(const generator *maker, const int64_t at[3], int seed) {
+  int64_t key[3], period = maker->recipe->period;
+  for (int axis = 0; axis < 3; axis++) key[axis] = period ? at[axis] % period : at[axis];
+  return XXH3_64bits_withSeed(key, sizeof key, (uint64_t)seed);
+}
+
 static bool shuffle(int32_t **ids, int64_t count, int seed, failure *why) {
   if (!ALLOCATE(*ids, count, why)) return false;
   for (int64_t i = 0; i < count; i++) {
@@ -53,14 +59,15 @@ static int64_t id_of(const int32_t *ids, int64_t index) { return ids ? ids[index
 /* A node on a side moves within it, and as its image on the opposite side does. */
 static void place_nodes(const generator *maker) {
   const grid *boxes = &maker->recipe->boxes;
+  int64_t period = maker->recipe->period ? maker->recipe->period : INT64_MAX,
+          most = CUTS[maker->recipe->shape].jitter;
   EACH_CELL (i, j, k, maker->points) {
     int64_t at[3] = {i, j, k}, image[3];
-    for (int axis = 0; axis < 3; axis++) image[axis] = at[axis] < boxes->cells[axis] ? at[axis] : 0;
+    for (int axis = 0; axis < 3; axis++) image[axis] = at[axis] < boxes->cells[axis] ? at[axis] % period : 0;
     double *node = maker->nodes[id_of(maker->node_ids, box_index(maker->points, at))];
     for (int axis = 0; axis < 3; axis++) {
-      double random =
-          (double)(random_bits(box_index(maker->boxes, image), SEED_JITTER + axis) >> 11) * 0x1p-52 - 1;
-      double jitter = image[axis] > 0 ? CUTS[maker->recipe->shape].jitter * random : 0;
+      int64_t random = (int64_t)(random_at(maker, image, SEED_JITTER + axis) >> 1) % (2 * most + 1) - most;
+      double jitter = image[axis] > 0 ? (double)random / 1024 : 0;
       node[axis] = boxes->lower[axis] + ((double)at[axis] + jitter) * boxes->spacing[axis];
     }
   }
@@ -70,10 +77,9 @@ static void place_nodes(const generator *maker) {
  */
 static int mirror_of(const generator *maker, const int64_t at[3]) {
   int mirror = 0;
-  if (maker->recipe->shape == CELL_TRIANGLE)
-    return (int)(random_bits(box_index(maker->boxes, at), SEED_MIRROR) & 1);
+  if (maker->recipe->shape == CELL_TRIANGLE) return (int)(random_at(maker, at, SEED_MIRROR) & 1);
   for (int axis = 0; maker->recipe->shape == CELL_TETRAHEDRON && axis < 3; axis++)
-    mirror |= (int)(random_bits(at[axis], SEED_MIRROR + axis) & 1) << axis;
+    mirror |= (int)(random_at(maker, (int64_t[3]){at[axis]}, SEED_MIRROR + axis) & 1) << axis;
   return mirror;
 }
 

@@ -10,6 +10,7 @@ INLINE vector plus(vector a, vector b) {
 }
 INLINE vector minus(vector a, vector b) { return vector_between(b.x, a.x); }
 INLINE vector times(vector a, double s) { return (vector){{a.x[0] * s, a.x[1] * s, a.x[2] * s}}; }
+INLINE vector over(vector a, double s) { return (vector){{a.x[0] / s, a.x[1] / s, a.x[2] / s}}; }
 INLINE double dot(vector a, vector b) { return vector_dot(a.x, b.x); }
 
 INLINE vector cross(vector a, vector b) {
@@ -52,7 +53,7 @@ face_geometry mesh_face(const mesh *cells, int64_t cell, int face) {
   for (int i = 1; i < size; i++) corner[i] = vector_between(origin, cells->nodes[nodes[first + i]]);
   if (size == 3) {
     area = cross(corner[1], corner[2]);
-    centre = times(plus(corner[1], corner[2]), 1.0 / 3);
+    centre = over(plus(corner[1], corner[2]), 3);
   } else {
     area = cross(corner[2], minus(corner[3], corner[1]));
     centre = quadrilateral_centre(corner, area);
@@ -129,13 +130,15 @@ static const char *measure_cell(mesh *cells, int64_t cell) {
       if (nodes[i] == nodes[j]) return "names a node twice";
   const double *origin = cells->nodes[nodes[0]];
   for (int attempt = 0; attempt < 2; attempt++) {
-    vector corner[MOST_CORNERS];
+    vector corner[MOST_CORNERS] = {0};
     simplex_sum sum = {0};
     for (int i = 0; i < corners; i++) corner[i] = vector_between(origin, cells->nodes[nodes[i]]);
     if (!sum_simplices(kind, corner, &sum)) return "is tangled: its edges cross or meet";
     if (sum.size > 16 * DBL_EPSILON * sum.noise + DBL_MIN) {
       cells->volumes[cell] = sum.size / (cells->dimensions == 2 ? 2 : 6);
-      vector centre = times(sum.moment, 1 / (sum.size * (cells->dimensions + 1)));
+      vector centre = corners == cells->dimensions + 1
+                          ? over(plus(plus(corner[1], corner[2]), corner[3]), corners)
+                          : over(sum.moment, sum.size * (cells->dimensions + 1));
       for (int axis = 0; axis < 3; axis++) cells->centres[cell][axis] = origin[axis] + centre.x[axis];
       return NULL;
     }
