@@ -108,6 +108,31 @@ typedef struct {
   eulermark_boundary boundary[6]; /* xlow, xhigh, ylow, yhigh, zlow, zhigh */
 } eulermark_euler;
 
+/* The "unstructured" workload: the same equations and fields on a mesh; docs/unstructured.md fixes its
+ * arithmetic. Arrays are indexed by place: the part's own cells, the ring of cells beyond them, the second
+ * ring, and then a ghost beyond each boundary face. The halo's indices are places too. */
+enum { EULERMARK_NO_FACE = -1, EULERMARK_SECOND_SIDE = 8 };
+
+typedef struct {
+  int32_t cell, face, boundary;
+} eulermark_ghost;
+
+typedef struct {
+  int dimensions, limiter, integrator, local_steps;
+  int faces; /* slots of a cell: 3 or 4 in 2D, 4 or 6 in 3D */
+  double gamma, cfl, longest_step;
+  int64_t cells, inner, places, ghost_count; /* own; with all but the last ring; with that too; ghosts */
+  /* These four have a slot for each face of each inner cell. */
+  const int32_t *across;
+  const uint8_t *back; /* the slot of the cell across, plus EULERMARK_SECOND_SIDE if that cell is the first */
+  const double (*areas)[3]; /* outward */
+  const float *weights;     /* `faces` for the upstream slope, then the downstream; null at first order */
+  const double (*centres)[3], *volumes;
+  const eulermark_ghost *ghosts;
+  int boundary_count;
+  const eulermark_boundary *boundaries;
+} eulermark_unstructured;
+
 #ifdef __cplusplus
 }
 #endif

@@ -61,6 +61,7 @@ device_buffer session_allocate(session *self, memory_kind kind, int64_t bytes) {
   if (self->buffer_count == SESSION_CAPACITY) session_fail(self, "too many buffers");
   if (healthy(self) && bytes > 0 &&
       self->choice.backend->allocate(self->device, kind, bytes, &buffer.handle, &self->error)) {
+    self->device_bytes += kind == MEMORY_PINNED ? 0 : bytes;
     self->buffers[self->buffer_count].kind = kind;
     self->buffers[self->buffer_count++].handle = buffer.handle;
   }
@@ -145,7 +146,10 @@ void session_tiles(session *self, const char *kernel, box range, launch_shape sh
       !self->choice.backend->launch(self->device, self->kernels[found].handle, &launch, &self->error))
     failure_prefix(&self->error, "kernel %s", kernel);
   if (self->trace)
-    trace_call(self, kernel, (trace_entry){.group_size = shape.group_size, .amount = box_size(range)}, start);
+    trace_call(self, kernel,
+               (trace_entry){.group_size = shape.group_size,
+                             .amount = shape.indices ? shape.indices : box_size(range)},
+               start);
 }
 
 void session_map(session *self, const char *kernel, box range, kernel_arguments arguments) {

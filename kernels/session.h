@@ -28,6 +28,7 @@ typedef struct {
 /* A tile kernel's cells in each group, and the items that work on them. */
 typedef struct {
   int tile[3], group_size;
+  int64_t indices; /* what a profile counts, where the range is of blocks; else 0 */
 } launch_shape;
 
 typedef struct {
@@ -66,6 +67,7 @@ typedef struct {
     char name[48];
     void *handle;
   } kernels[SESSION_CAPACITY];
+  int64_t device_bytes; /* allocated so far */
   run_phase phase;
   trace_entry *trace; /* null unless it is traced */
   int trace_count;

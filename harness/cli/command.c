@@ -1,6 +1,7 @@
 #include "harness/cli/command.h"
 
 #include "harness/output/explain.h"
+#include "harness/output/mesh_report.h"
 #include "harness/output/profile_report.h"
 #include "harness/workloads/workload.h"
 #include "support/host.h"
@@ -180,6 +181,7 @@ static bool run_one(command_context *self, const experiment *request, const tabl
     explain_details(&plan, &found, self->out);
   else if (world()->rank == 0)
     fprintf(stderr, "eulermark: %s: %s\n", explain_placement(&plan).text, found.why.message);
+  if (request->settings.kind == TRIAL_RUN) mesh_print(&plan, &found, self->out);
   profile_print(&plan, &found, self->out);
   json_t *entry = record_add_result(self->record, &plan, &found);
   return !hook || hook(self, &plan, &found, entry, why);

@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
   bool wanted;
   double residual;
+  bool must_converge; /* its limit of steps is not the user's */
 } steady_rule;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "harness/cli/version.h"
 #include "harness/measure/topology.h"
 #include "harness/output/explain.h"
+#include "harness/output/mesh_report.h"
 #include "harness/output/profile_report.h"
 #include "harness/workloads/workload.h"
 #include "support/host.h"
@@ -219,6 +220,7 @@ json_t *record_add_result(json_t *record, const trial *plan, const result *found
     json_object_update_new(entry,
                            json_pack("{sf sf so}", "setup_seconds", found->setup_seconds, "read_seconds",
                                      found->read_seconds, "placement", describe_placement(plan)));
+  if (ran) mesh_add_to_record(entry, plan, found);
   profile_add_to_record(entry, plan, found);
   json_array_append_new(json_object_get(record, "results"), entry);
   return entry;

@@ -196,6 +196,9 @@ bool instance_open(instance *self, const eulermark_port *port, failure *why) {
   const char *refusal = port->supports(&self->problem);
   if (!call_succeeded(self, "supports", NULL, why)) return false;
   if (refusal) return FAIL(why, FAILURE_UNAVAILABLE, "the port does not support this: %s", refusal);
+  if (self->job->flow.steady.wanted && !self->follows &&
+      !(self->steady = steady_start(box_size(self->cells), why)))
+    return false;
   self->block.data = host_allocate(block_bytes(&self->block), why);
   return self->block.data &&
          call_succeeded(self, "create", port->create(&self->problem, &self->harness.callbacks, &self->solver),
@@ -207,6 +210,8 @@ void instance_close(instance *self) {
   free(self->block.data);
   if (self->arrays) self->job->kind->release(self);
   halo_plan_release(&self->plan);
+  free(self->steady);
+  self->steady = NULL;
   self->solver = self->arrays = self->block.data = NULL;
 }
 
@@ -263,7 +268,8 @@ static bool check_steps(const instance *self, const eulermark_steps *taken, int6
 bool instance_advance(instance *self, int64_t steps, failure *why) {
   const flow_case *flow = &self->job->flow;
   run_clock *clock = &self->clock;
-  if (clock->finished) return true;
+  if (clock->finished || clock->converged) return true;
+  if (self->steady) steps = least_index(steps, steady_steps_to_look(clock->steps));
   int64_t wanted =
       least_index(least_index(steps, LONGEST_ADVANCE), flow->steps >= 0 ? flow->steps - clock->steps : steps);
   for (int64_t i = 0; i < wanted; i++) self->time_steps[i] = NAN;
@@ -285,11 +291,12 @@ bool instance_advance(instance *self, int64_t steps, failure *why) {
   memcpy(clock->time, taken.time, sizeof clock->time);
   clock->finished = taken.finished;
   clock->stalled = taken.count < wanted && !taken.finished;
-  return true;
+  return !self->steady || clock->stalled || (taken.count == 0 && clock->steps > 0) || steady_look(self, why);
 }
 
 bool instance_is_done(const instance *self) {
-  return self->clock.finished || self->clock.stalled || self->clock.steps == self->job->flow.steps;
+  return self->clock.finished || self->clock.stalled || self->clock.converged ||
+         self->clock.steps == self->job->flow.steps;
 }
 
 double instance_time(const instance *self) {

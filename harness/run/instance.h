@@ -3,6 +3,7 @@
 
 #include "domain/partition.h"
 #include "harness/input/cell_block.h"
+#include "harness/run/steady.h"
 #include "harness/transport/team.h"
 #include "kernels/halo_link.h"
 #include "support/parallel.h"
@@ -14,6 +15,7 @@ typedef struct {
   double time[2];
   bool finished;      /* it reached the end time */
   bool stalled;       /* it stopped short of what was asked, and not at the end */
+  bool converged;     /* by the stopping rule of a steady run */
   uint64_t step_hash; /* of every time step so far */
   double seconds;     /* spent advancing */
 } run_clock;
@@ -37,7 +39,7 @@ static inline int64_t slice_id(const cell_slice *slice, int64_t i) {
 }
 
 /* It points into itself, so it is never copied. */
-typedef struct {
+typedef struct instance {
   const setup *job;
   box cells;
   const int32_t *ids;   /* in a renumbered list, the id of each place along x; else null */
@@ -58,6 +60,8 @@ typedef struct {
   void *solver;
 
   run_clock clock;
+  bool follows;         /* it takes the steps that another has taken, so it has no stopping rule */
+  steady_watch *steady; /* null unless it has one */
   double time_steps[LONGEST_ADVANCE]; /* of the latest advance */
   double forced_step;                 /* if positive, replaces the step that the port proposes */
   double proposed_step;

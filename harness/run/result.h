@@ -3,6 +3,7 @@
 
 #include "harness/measure/profile.h"
 #include "harness/measure/statistics.h"
+#include "harness/run/steady.h"
 #include "harness/verify/lockstep.h"
 #include "harness/verify/oracle.h"
 #include "harness/verify/survey.h"
@@ -22,6 +23,14 @@ typedef struct {
   double value;
 } named_total;
 
+enum { MOST_WALLS = 32 };
+
+/* Of the pressure above the free stream's. The coefficients are NaN where there is no stream. */
+typedef struct {
+  char name[64];
+  double force[3], lift, drag;
+} wall_force;
+
 typedef struct {
   verdict verdict;
   failure why; /* of a failure or a skip */
@@ -33,6 +42,10 @@ typedef struct {
   int total_count;
   named_total totals[MOST_FIELDS];
   uint64_t digest;
+  int wall_count;
+  wall_force walls[MOST_WALLS];
+  residual_history residuals;
+  int64_t device_bytes; /* that the first part allocated */
   bool has_errors;
   error_norms errors[ERROR_QUANTITIES];
 

@@ -46,6 +46,8 @@ static bool note_state(attempt *self, const survey *state) {
   found->digest = state->digest;
   found->solve_seconds = self->port.clock.seconds;
   found->read_seconds = self->port.read_seconds;
+  found->device_bytes = self->port.harness.device ? self->port.harness.device->device_bytes : 0;
+  if (self->port.steady) found->residuals = self->port.steady->history;
   return !found->has_state ||
          attempt_agree(self, self->port.job->kind->summarise(&self->port, state, found, self->why));
 }
@@ -109,6 +111,7 @@ static bool solve_and_judge(attempt *self, series *frames) {
   found->tolerance_used = seen.worst;
   if (found->first.found) return report_mismatch(self);
   if (!survey_is_physical(&state) || self->port.clock.stalled) return report_breakdown(self, &state);
+  if (self->port.steady && !steady_has_ended(self->port.steady, &plan->job, self->why)) return false;
   return frames->request->count == 0 || series_write(frames, self->why);
 }
 

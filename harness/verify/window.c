@@ -23,6 +23,7 @@ box window_cone(const setup *job, box target, int64_t steps) {
 
 static bool start_reference(window *self, failure *why) {
   instance *reference = &self->reference;
+  reference->follows = true;
   /* Only a part of several asks the harness for its time step, which is where a replay comes in. */
   if (self->replays && reference->problem.parts == 1) reference->problem.parts = 2;
   int64_t bytes = reference->job->kind->reference_bytes(&reference->problem);
