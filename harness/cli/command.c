@@ -59,6 +59,7 @@ experiment command_experiment(const command_context *self, const flow_case *flow
   experiment request = {flow, self->given.changes, .settings = self->given.settings};
   const char *always = getenv("EULERMARK_PROFILE");
   request.settings.kind = kind;
+  if (self->given.json && kind <= TRIAL_VERIFY) request.settings.outputs.previews = preview_store_shared();
   request.settings.traced =
       kind == TRIAL_PROFILE || request.settings.timeline || (always && *always && strcmp(always, "0") != 0);
   return request;
@@ -175,6 +176,7 @@ static bool run_one(command_context *self, const experiment *request, const tabl
   if (found.verdict == VERDICT_FAILED && found.why.kind == FAILURE_INPUT) return false;
   count_result(self, request, &found);
   table_row row = explain_row(&plan, &found);
+  if (request->settings.outputs.watch) table_print(layout, &layout->heading, self->out);
   table_print(layout, &row, self->out);
   /* What goes wrong in `run` is an error, not a finding. */
   if (request->settings.kind != TRIAL_RUN || found.verdict > VERDICT_SKIPPED)
@@ -196,7 +198,7 @@ bool command_run_experiments(command_context *self, result_hook *hook, failure *
   if (!plan_all(self, &layout, why)) return false;
   for (const experiment *request = self->experiments; request < self->experiments + self->experiment_count;
        request++) {
-    if (request == self->experiments || request->settings.traced)
+    if ((request == self->experiments || request->settings.traced) && !request->settings.outputs.watch)
       table_print(&layout, &layout.heading, self->out);
     if (!all_ranks_agree(!takes_part(request) || run_one(self, request, &layout, hook, why), why))
       return false;

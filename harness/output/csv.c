@@ -1,4 +1,4 @@
-/* A header, then a row for each cell, with enough digits to give back every bit. */
+/* A header, then a row for each cell or node, with enough digits to give back every bit. */
 #include "harness/output/field_file.h"
 
 #include "support/host.h"
@@ -27,30 +27,37 @@ static char *append_number(char *end, printed_number *memory, double value, bool
   return end + slot->length + 1;
 }
 
-static void write_header(FILE *stream, const field_source *source) {
-  int dimensions = source->job->mesh.dimensions;
-  for (int axis = 0; axis < dimensions; axis++) fprintf(stream, "%c,", 'x' + axis);
-  fprintf(stream, "%s,", quantity_name(source, 0));
-  for (int axis = 0; axis < dimensions; axis++)
-    fprintf(stream, "%s_%c,", quantity_name(source, 1), 'x' + axis);
-  fprintf(stream, "%s\n", quantity_name(source, 2));
+static void write_header(FILE *stream, const column_reader *reader) {
+  for (int axis = 0; axis < reader->source.job->flow.dimensions; axis++)
+    fprintf(stream, "%s%c", axis ? "," : "", 'x' + axis);
+  for (const column_group *group = reader->groups; group < reader->groups + reader->group_count; group++)
+    for (int axis = 0; axis < group->count; axis++)
+      fprintf(stream, group->is_vector ? ",%s_%c" : ",%s", group->name, 'x' + axis);
+  fputc('\n', stream);
+}
+
+static double coordinate(const setup *job, const int64_t cell[3], int axis) {
+  if (!job->elements) return grid_centre(&job->mesh, axis, cell[axis]);
+  return (values_are_on_nodes(job) ? job->elements->nodes : job->elements->centres)[cell[0]][axis];
 }
 
 bool csv_write(FILE *stream, column_reader *reader, failure *why) {
-  const setup *job = reader->source->job;
+  const setup *job = reader->source.job;
   printed_number *coordinates = calloc(2L * REMEMBERED, sizeof *coordinates);
   if (!coordinates) return FAIL(why, FAILURE_INPUT, "out of memory");
   printed_number *values = coordinates + REMEMBERED;
-  write_header(stream, reader->source);
+  write_header(stream, reader);
   while (!ferror(stream) && columns_next(reader, why))
-    for (row_run run = {0}; box_next_run(reader->source->cells, reader->first, reader->count, &run);)
+    for (row_run run = {0}; box_next_run(reader->source.cells, reader->first, reader->count, &run);)
       for (int64_t i = 0; i < run.length; i++) {
+        const int64_t cell[3] = {run.cell[0] + i, run.cell[1], run.cell[2]};
         char line[(3 + MOST_FIELDS) * sizeof values->text], *end = line;
-        for (int axis = 0; axis < job->mesh.dimensions; axis++)
-          end = append_number(end, coordinates,
-                              grid_centre(&job->mesh, axis, run.cell[axis] + (axis == 0 ? i : 0)), false);
-        for (int column = 0; column < job->fields; column++)
-          end = append_number(end, values, reader->cells[run.done + i][column], job->real_bytes == 4);
+        double columns[MOST_FIELDS];
+        columns_at(reader, run.done + i, columns);
+        for (int axis = 0; axis < job->flow.dimensions; axis++)
+          end = append_number(end, coordinates, coordinate(job, cell, axis), false);
+        for (int column = 0; column < reader->columns; column++)
+          end = append_number(end, values, columns[column], job->real_bytes == 4);
         end[-1] = '\n';
         fwrite_unlocked(line, 1, (size_t)(end - line), stream);
       }

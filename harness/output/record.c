@@ -222,19 +222,25 @@ json_t *record_add_result(json_t *record, const trial *plan, const result *found
                                      found->read_seconds, "placement", describe_placement(plan)));
   if (ran) mesh_add_to_record(entry, plan, found);
   profile_add_to_record(entry, plan, found);
+  if (ran && plan->settings.outputs.previews)
+    preview_move_to_record(plan->settings.outputs.previews, found->digest, json_text_at(entry, "digest"),
+                           record);
   json_array_append_new(json_object_get(record, "results"), entry);
   return entry;
 }
 
 void record_add_check(json_t *record, const check_outcome *check) {
+  const char *outcome = check->skipped ? "skipped" : check_passed(check) ? "passed" : "failed";
+  json_t *refinement =
+      check->cells[0] > 0
+          ? json_pack("{s[ff] s[oo]}", "cells", check->cells[0], check->cells[1], "errors",
+                      json_number_or_null(check->errors[0]), json_number_or_null(check->errors[1]))
+          : NULL;
   json_array_append_new(json_object_get(record, "checks"),
-                        json_pack("{so ss so so so}", "name", json_text(check->name), "verdict",
-                                  check->skipped        ? "skipped"
-                                  : check_passed(check) ? "passed"
-                                                        : "failed",
+                        json_pack("{so ss so so so so*}", "name", json_text(check->name), "verdict", outcome,
                                   "value", json_number_or_null(check->value),
                                   check->is_least ? "least" : "most", json_number_or_null(check->bound),
-                                  "detail", json_text(check->detail)));
+                                  "detail", json_text(check->detail), "refinement", refinement));
 }
 
 bool record_write(const json_t *record, const char *path, FILE *standard_output, failure *why) {

@@ -1,5 +1,6 @@
 #include "harness/output/series.h"
 
+#include "harness/output/gather.h"
 #include "harness/output/vtk.h"
 #include "support/host.h"
 
@@ -18,18 +19,9 @@ static file_name current_name(const series *self, const char *path) {
   return self->request->every > 0 ? frame_name(path, self->frames - 1) : name;
 }
 
-/* Copies those of the cells wanted that this part owns. */
-static bool read_from_instance(const field_source *source, int64_t first, int64_t count, cell_block *block,
-                               failure *why) {
-  instance *part = source->context;
-  for (row_run run = {0}; box_next_run(source->cells, first, count, &run);) {
-    box row = box_intersection(box_widened(box_around(run.cell, 0, 0), 0, 0, run.length - 1), part->cells);
-    for (int64_t offset, length; box_size(row) > 0; row.lower[0] += length) {
-      length = box_extent(row, 0);
-      if (!instance_view(part, row.lower, &offset, &length, why)) return false;
-      block_copy(block, run.done + row.lower[0] - run.cell[0], &part->block, offset, length);
-    }
-  }
+bool output_request_suits(const output_request *request, const setup *job, failure *why) {
+  for (int i = 0; i < request->count; i++)
+    if (!field_file_suits(request->paths[i], job, why)) return false;
   return true;
 }
 
@@ -46,16 +38,18 @@ static bool write_own_files(const series *self, field_source source, failure *wh
   return true;
 }
 
-static field_source own_source(const series *self) {
-  return (field_source){self->source->job,  self->source->cells, self->times[self->frames - 1], false,
-                        read_from_instance, self->source};
+static bool read_snapshot(const field_source *source, int64_t first, int64_t count, cell_block *block,
+                          failure *why) {
+  const series *self = source->context;
+  for (row_run run = {0}; box_next_run(source->cells, first, count, &run);)
+    block_copy(block, run.done, &self->snapshot, box_index(self->source->cells, run.cell), run.length);
+  return true;
 }
 
 static void *write_snapshot(void *context) {
   series *self = context;
-  field_source source = own_source(self);
-  source.read = read_from_block;
-  source.context = &self->snapshot;
+  field_source source = {
+      self->source->job, self->source->cells, self->times[self->frames - 1], false, read_snapshot, self};
   if (write_own_files(self, source, &self->writer_error)) self->writer_error.kind = FAILURE_NONE;
   return NULL;
 }
@@ -68,7 +62,7 @@ static bool wait_for_writer(series *self, failure *why) {
 }
 
 static bool start_own_files(series *self, failure *why) {
-  field_source source = own_source(self);
+  field_source source = source_of_part(self->source);
   if (instance_is_done(self->source)) return write_own_files(self, source, why);
   if (!self->snapshot.data) {
     self->snapshot = block_for(source.job, box_size(source.cells));
@@ -79,45 +73,8 @@ static bool start_own_files(series *self, failure *why) {
   return self->writing || FAIL(why, FAILURE_INPUT, "cannot start a thread to write the output");
 }
 
-/* The first member asks for a block of the grid, or with a count of 0 for no more, and all fill in their
- * cells. */
-static bool gather(const field_source *whole, int64_t request[2], cell_block *block, failure *why) {
-  member *team_member = ((instance *)whole->context)->member;
-  if (!team_merge(team_member, request, 2 * sizeof *request, merge_bits) || request[1] == 0)
-    return team_agree(team_member, true, why);
-  memset(block->data, 0, (size_t)block_bytes(block));
-  return team_agree(team_member, read_from_instance(whole, request[0], request[1], block, why), why) &&
-         team_merge(team_member, block->data, (size_t)block_bytes(block), merge_bits);
-}
-
-static bool read_from_team(const field_source *whole, int64_t first, int64_t count, cell_block *block,
-                           failure *why) {
-  if (gather(whole, (int64_t[]){first, count}, block, why)) return true;
-  team_abandon(((instance *)whole->context)->member, why);
-  return false;
-}
-
-/* One member writes the file, a block at a time, so that none holds the whole field. */
-static bool write_gathered(series *self, const char *path, failure *why) {
-  member *team_member = self->source->member;
-  field_source whole = own_source(self);
-  whole.cells = box_of_extents(whole.job->mesh.cells);
-  whole.read = read_from_team;
-  cell_block block = block_for(whole.job, least_index(box_size(whole.cells), FIELD_BLOCK_CELLS));
-  block.data = host_allocate(block_bytes(&block), why);
-  bool written = team_agree(team_member, block.data, why) && block.data;
-  if (written && team_member->part == 0) {
-    failure unused;
-    written = field_file_write(path, &whole, why);
-    gather(&whole, (int64_t[]){0, 0}, &block, &unused);
-  }
-  for (bool more = team_member->part != 0; written && more;) {
-    int64_t request[2] = {0, 0};
-    written = gather(&whole, request, &block, why);
-    more = request[1] > 0;
-  }
-  free(block.data);
-  return team_agree(team_member, written, why);
+static bool write_gathered(const field_source *whole, void *path, failure *why) {
+  return field_file_write(path, whole, why);
 }
 
 static bool note_frame(series *self, failure *why) {
@@ -128,17 +85,37 @@ static bool note_frame(series *self, failure *why) {
   return true;
 }
 
-bool series_write(series *self, failure *why) {
+static bool write_files(series *self, failure *why) {
+  if (self->request->count == 0) return true;
   bool has_own_files = false;
   for (int i = 0; i < self->request->count; i++)
     has_own_files = has_own_files || needs_no_gathering(self, self->request->paths[i]);
   bool written =
       wait_for_writer(self, why) && note_frame(self, why) && (!has_own_files || start_own_files(self, why));
   written = team_agree(self->source->member, written, why);
-  for (int i = 0; i < self->request->count && written; i++)
-    if (!needs_no_gathering(self, self->request->paths[i]))
-      written = write_gathered(self, current_name(self, self->request->paths[i]).text, why);
+  for (int i = 0; i < self->request->count && written; i++) {
+    file_name name = current_name(self, self->request->paths[i]);
+    if (!needs_no_gathering(self, name.text))
+      written = gather_for(self->source, write_gathered, name.text, why);
+  }
   return written;
+}
+
+bool series_pause(series *self, int64_t *next_step, failure *why) {
+  const output_request *request = self->request;
+  *next_step = request->every > 0 ? self->source->clock.steps + request->every : INT64_MAX;
+  if (request->watch && !watch_draw(&self->screen, self->source, why)) return false;
+  if (request->every == 0)
+    return !request->watch || watch_next_step(&self->screen, self->source, next_step, why);
+  return write_files(self, why) &&
+         (!request->previews || preview_offer_frame(&self->for_record, self->source, why));
+}
+
+bool series_finish(series *self, uint64_t digest, failure *why) {
+  const output_request *request = self->request;
+  return (!request->watch || watch_draw(&self->screen, self->source, why)) && write_files(self, why) &&
+         (!request->previews ||
+          preview_finish(&self->for_record, request->previews, self->source, digest, why));
 }
 
 bool series_close(series *self, failure *why) {
@@ -149,6 +126,7 @@ bool series_close(series *self, failure *why) {
     if (written && !text_has_suffix(path, ".csv") && !text_has_suffix(path, ".png"))
       written = pvd_write(path, self->times, self->frames, why);
   }
+  preview_release(&self->for_record);
   free(self->times);
   free(self->snapshot.data);
   return team_agree(self->source->member, written, why);

@@ -304,18 +304,23 @@ double instance_time(const instance *self) {
                                                                   : self->clock.time[0] + self->clock.time[1];
 }
 
-bool instance_read(instance *self, int64_t first, failure *why) {
-  int64_t count = least_index(self->block.capacity, box_size(self->cells) - first);
-  self->held = 0;
-  for (int field = 0; field < self->block.fields; field++) {
-    void *values = block_at(&self->block, field, 0);
-    memset(values, 0xff,
-           (size_t)(count * self->block.real_bytes)); /* NaN, so that a read that does nothing cannot pass */
+bool instance_read_into(instance *self, int64_t first, int64_t count, cell_block *block, int64_t offset,
+                        failure *why) {
+  for (int field = 0; field < block->fields; field++) {
+    void *values = block_at(block, field, offset);
+    memset(values, 0xff, (size_t)(count * block->real_bytes)); /* NaN, so that an idle read cannot pass */
     double start = host_seconds();
     const char *cause = self->port->read(self->solver, field, first, count, values);
     self->read_seconds += host_seconds() - start;
     if (!call_succeeded(self, "read", cause, why)) return false;
   }
+  return true;
+}
+
+bool instance_read(instance *self, int64_t first, failure *why) {
+  int64_t count = least_index(self->block.capacity, box_size(self->cells) - first);
+  self->held = 0;
+  if (!instance_read_into(self, first, count, &self->block, 0, why)) return false;
   self->first_held = first;
   self->held = count;
   return true;

@@ -103,6 +103,8 @@ void instance_fill(const instance *self, cell_block *block);
 bool instance_reset(instance *self, failure *why);
 bool instance_write(instance *self, int64_t first, int64_t count, const cell_block *block, int64_t offset,
                     failure *why);
+bool instance_read_into(instance *self, int64_t first, int64_t count, cell_block *block, int64_t offset,
+                        failure *why);
 
 /* Takes up to `steps`, at most LONGEST_ADVANCE, but never passes the setup's end. */
 bool instance_advance(instance *self, int64_t steps, failure *why);

@@ -74,7 +74,9 @@ static void check_order(const check_log *log, const flow_case *flow, overrides f
   check_outcome check = {.value = log2(coarse_error / fine_error) /
                                   log2((double)fine.cells[0] / (double)coarse.cells[0]),
                          .bound = least,
-                         .is_least = true};
+                         .is_least = true,
+                         .cells = {(double)coarse.cells[0], (double)fine.cells[0]},
+                         .errors = {coarse_error, fine_error}};
   TEXT_FORMAT(check.name, "order on %s, %s", flow->name,
               LIMITER_NAMES[fine.limiter >= 0 ? fine.limiter : flow->limiter]);
   TEXT_FORMAT(check.detail, "%.2f (least %g): L1 %.3e on %s cells, %.3e on %s", check.value, least,

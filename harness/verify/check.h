@@ -6,7 +6,8 @@
 typedef struct {
   char name[200], detail[512];
   double value, bound;
-  bool is_least, skipped; /* the bound is a least value, not a greatest */
+  bool is_least, skipped;     /* the bound is a least value, not a greatest */
+  double cells[2], errors[2]; /* of a check of order: along an axis, and L1, on a coarse and a fine grid */
 } check_outcome;
 
 /* NaN passes neither way. */

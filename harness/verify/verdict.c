@@ -18,11 +18,9 @@ static bool solve_in_lockstep(attempt *self, comparison *seen) {
 
 /* All but the last frame, which is written only once the final state is known to be physical. */
 static bool solve_with_frames(attempt *self, series *frames) {
-  int64_t every = frames->request->every;
-  while (!instance_is_done(&self->port))
-    if ((every > 0 && !series_write(frames, self->why)) ||
-        !attempt_solve(self, every > 0 ? self->port.clock.steps + every : INT64_MAX))
-      return false;
+  if (frames->request->watch) self->bar.enabled = false;
+  for (int64_t next; !instance_is_done(&self->port);)
+    if (!series_pause(frames, &next, self->why) || !attempt_solve(self, next)) return false;
   return true;
 }
 
@@ -112,14 +110,18 @@ static bool solve_and_judge(attempt *self, series *frames) {
   if (found->first.found) return report_mismatch(self);
   if (!survey_is_physical(&state) || self->port.clock.stalled) return report_breakdown(self, &state);
   if (self->port.steady && !steady_has_ended(self->port.steady, &plan->job, self->why)) return false;
-  return frames->request->count == 0 || series_write(frames, self->why);
+  return series_finish(frames, found->digest, self->why);
 }
 
 bool attempt_check(attempt *self) {
   const trial *plan = self->plan;
   series frames = {&plan->settings.outputs, &plan->cut, &self->port, .frames = 0};
   failure closing;
-  bool passed = solve_and_judge(self, &frames), closed = series_close(&frames, &closing);
+  bool passed = attempt_agree(self,
+                              output_request_suits(&plan->settings.outputs, &plan->job, self->why) &&
+                                  output_request_suits(&plan->settings.differences, &plan->job, self->why)) &&
+                solve_and_judge(self, &frames),
+       closed = series_close(&frames, &closing);
   if (passed && !closed) *self->why = closing;
   if (passed && closed)
     self->found->verdict = plan->method == CHECK_NONE ? VERDICT_UNCHECKED
