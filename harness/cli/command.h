@@ -23,7 +23,7 @@ typedef struct {
 /* Each returns false only for what ends the command. A failed check is counted, and the command goes on. */
 typedef bool command_function(command_context *self, failure *why);
 command_function command_devices, command_cases, command_run, command_verify, command_bench, command_profile,
-    command_scale, command_compare, command_report;
+    command_scale, command_score, command_reproduce, command_compare, command_report;
 
 /* The case lasts as long as the command. */
 const flow_case *command_load_case(command_context *self, const char *name, failure *why);
@@ -44,6 +44,9 @@ typedef bool result_hook(command_context *self, const trial *plan, const result 
 
 /* Plans every experiment, so that bad input stops the command before any long work; then runs them. */
 bool command_run_experiments(command_context *self, result_hook *hook, failure *why);
+
+/* `compare`, when its operands are bundles; `records` holds each. */
+bool rank_bundles(command_context *self, json_t *const *records, failure *why);
 
 void print_absent_backends(const device_catalog *catalog, FILE *stream);
 void command_note_check(void *context, const check_outcome *check);

@@ -1,4 +1,4 @@
-/* `compare`: a regression gate on one machine, or ratios between two. */
+/* `compare`: a regression gate on one machine, or ratios between two. Bundles go on to ranking.c. */
 #include "harness/cli/command.h"
 
 #include "harness/input/record_file.h"
@@ -162,10 +162,16 @@ static void compare_records(command_context *self, const json_t *old, const json
 }
 
 bool command_compare(command_context *self, failure *why) {
-  json_t *old = record_read(self->given.operands[0], why),
-         *new = old ? record_read(self->given.operands[1], why) : NULL;
-  if (new) compare_records(self, old, new);
-  json_decref(old);
-  json_decref(new);
-  return new;
+  const options *given = &self->given;
+  json_t *records[MOST_OPERANDS] = {0};
+  int count = 0, bundles = 0;
+  for (; count < given->operand_count && (records[count] = record_read(given->operands[count], why)); count++)
+    bundles += json_object_get(records[count], "score") != NULL;
+  bool compared = count == given->operand_count;
+  if (compared && (bundles == count || count > 2 || given->price_count))
+    compared = rank_bundles(self, records, why);
+  else if (compared)
+    compare_records(self, records[0], records[1]);
+  for (int i = 0; i < count; i++) json_decref(records[i]);
+  return compared;
 }

@@ -17,8 +17,13 @@ static const struct {
      "  eulermark profile bench3d --variant staged\n  eulermark profile bench2d --arch sm_90\n"},
     {"CASE", "strong and weak scaling, over the ranks or over --parts",
      "  mpirun -n 8 eulermark scale bench3d --backend cuda\n"},
-    {"OLD NEW", "two records: a regression gate, or machine against machine",
-     "  eulermark compare main.json branch.json\n"},
+    {"", "the procurement run: one figure of merit, in a bundle that a buyer can check",
+     "  eulermark score --json offer.json\n  eulermark score --check offer.json\n"},
+    {"[TABLE...]", "a published table, measured again here",
+     "  eulermark reproduce --quick\n  eulermark reproduce my-table.ini --backend cuda\n"},
+    {"OLD NEW...", "two records: a regression gate, or machine against machine; bundles: a ranking",
+     "  eulermark compare main.json branch.json\n  eulermark compare a.json b.json c.json --price "
+     "31000,42000,27500\n"},
     {"RECORD...", "one HTML page, with its figures and tables, in the folder that --output names",
      "  eulermark report bench.json profile.json --output report\n"},
 };
@@ -30,9 +35,10 @@ void print_help(command_name only, FILE *stream) {
         stream);
   for (command_name command = 0; command < COMMAND_NONE; command++)
     if (only == COMMAND_NONE || only == command)
-      fprintf(stream, "  eulermark %-7s %-9s  %s\n", COMMAND_NAMES[command], COMMANDS[command].operands,
+      fprintf(stream, "  eulermark %-9s %-10s  %s\n", COMMAND_NAMES[command], COMMANDS[command].operands,
               COMMANDS[command].summary);
-  fputs("\nCASE is a built-in name or a file. In a LIST the first value is the default, and commas give a "
+  fputs("\nA CASE or TABLE is a built-in name or a file. In a LIST the first value is the default, and "
+        "commas give a "
         "run for each.\n\nOptions:\n",
         stream);
   options_print_flags(only, stream);

@@ -18,7 +18,9 @@ static const struct {
                             {command_bench, 0, MOST_OPERANDS, true},
                             {command_profile, 1, 1, true},
                             {command_scale, 1, 1, true},
-                            {command_compare, 2, 2, true},
+                            {command_score, 0, 0, true},
+                            {command_reproduce, 0, MOST_OPERANDS, false},
+                            {command_compare, 2, MOST_OPERANDS, true},
                             {command_report, 1, MOST_OPERANDS, false}};
 
 static bool is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
@@ -62,7 +64,9 @@ static FILE *divide_streams(command_context *self) {
 
 static bool write_records(command_context *self, FILE *standard_output, failure *why) {
   const options *given = &self->given;
-  if (given->json || given->benchmark_json) record_describe_machine(self->record, &self->lab.catalog);
+  /* A bundle has described its machine, and is sealed. */
+  if ((given->json || given->benchmark_json) && !json_object_get(self->record, "score"))
+    record_describe_machine(self->record, &self->lab.catalog);
   json_t *timings = given->benchmark_json ? benchmark_json_of(self->record) : NULL;
   bool written = (!given->json || record_write(self->record, given->json, standard_output, why)) &&
                  (!given->junit || junit_write(self->record, given->junit, standard_output, why)) &&

@@ -2,11 +2,12 @@
 
 #include "harness/output/explain.h"
 #include "harness/output/field_file.h"
+#include "harness/score/rules.h"
 
 #include <sys/stat.h>
 
-const char *const COMMAND_NAMES[] = {"devices", "cases", "run",     "verify", "bench",
-                                     "profile", "scale", "compare", "report", NULL};
+const char *const COMMAND_NAMES[] = {"devices", "cases", "run",       "verify",  "bench",  "profile",
+                                     "scale",   "score", "reproduce", "compare", "report", NULL};
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -63,6 +64,21 @@ static bool take_amount(const char *text, double *amount, failure *why) {
          (*amount >= 0 || FAIL(why, FAILURE_INPUT, "it cannot be negative"));
 }
 
+static bool take_gibibytes(const char *text, double *bytes, failure *why) {
+  if (!text_to_number(text, bytes, why)) return false;
+  *bytes = floor(0x1p30 * *bytes);
+  return (*bytes >= 1 && *bytes <= MOST_DEVICE_BYTES) ||
+         FAIL(why, FAILURE_INPUT, "it must be above 0, and at most %.0f GiB", MOST_DEVICE_BYTES / 0x1p30);
+}
+
+static bool take_prices(const char *list, options *o, failure *why) {
+  if (!text_to_numbers(list, MOST_OPERANDS, o->prices, &o->price_count, why)) return false;
+  for (int i = 0; i < o->price_count; i++)
+    if (!(o->prices[i] > 0))
+      return FAIL(why, FAILURE_INPUT, "each price must be above 0; write them with no thousands separator");
+  return true;
+}
+
 static bool take_path(const char *path, const char **paths, int *count, int most, failure *why) {
   if (*count == most) return FAIL(why, FAILURE_INPUT, "it may be given at most %d times", most);
   paths[(*count)++] = path;
@@ -78,34 +94,37 @@ enum {
   IN_BENCH = 1 << COMMAND_BENCH,
   IN_PROFILE = 1 << COMMAND_PROFILE,
   IN_SCALE = 1 << COMMAND_SCALE,
+  IN_SCORE = 1 << COMMAND_SCORE,
+  IN_REPRODUCE = 1 << COMMAND_REPRODUCE,
   IN_COMPARE = 1 << COMMAND_COMPARE,
   IN_REPORT = 1 << COMMAND_REPORT,
   TIMING = IN_BENCH | IN_PROFILE | IN_SCALE,
   SOLVING = IN_RUN | IN_VERIFY | TIMING,
+  RUNNING = SOLVING | IN_SCORE,
   EVERY = (1 << COMMAND_NONE) - 1
 };
 
 /* identifier, name, value (empty for a switch), commands, help, and how `value` is taken into `o` */
 #define OPTIONS(X)                                                                                           \
-  X(BACKEND, "backend", "LIST", SOLVING,                                                                     \
+  X(BACKEND, "backend", "LIST", RUNNING | IN_REPRODUCE,                                                      \
     "reference, serial, openmp, opencl, cuda, hip, each with an optional :DEVICE",                           \
     take_targets(value, false, &o->backends, why))                                                           \
-  X(PORT, "port", "FILE.so", SOLVING, "your own port",                                                       \
+  X(PORT, "port", "FILE.so", RUNNING | IN_REPRODUCE, "your own port",                                        \
     take_path(value, o->ports, &o->port_count, MOST_CHOICES, why))                                           \
-  X(PARTS, "parts", "N", SOLVING, "parts in each rank, dealt out over the backend's devices",                \
+  X(PARTS, "parts", "N", RUNNING, "parts in each rank, dealt out over the backend's devices",                \
     take_count(value, MOST_LOCAL_PARTS, &o->parts, why))                                                     \
   X(PLACE, "place", "LIST", SOLVING & ~IN_SCALE, "one run with a part on each BACKEND[:DEVICE][@WEIGHT]",    \
     take_targets(value, true, &o->place, why))                                                               \
-  X(SPLIT, "split", "PX[xPY[xPZ]]", SOLVING & ~IN_SCALE,                                                     \
+  X(SPLIT, "split", "PX[xPY[xPZ]]", RUNNING & ~IN_SCALE,                                                     \
     "parts along each axis (default: the least surface)",                                                    \
     take_shape(value, 1 << 20, o->settings.split, why))                                                      \
-  X(HALOS, "halos", "ROUTE", SOLVING, "auto, host, device: whether GPU halos pass through the host",         \
+  X(HALOS, "halos", "ROUTE", RUNNING, "auto, host, device: whether GPU halos pass through the host",         \
     CHOOSE(NAMES("auto", "host", "device"), o->settings.halos))                                              \
   X(PRECISION, "precision", "LIST", SOLVING, "fp64, fp32",                                                   \
     take_choices(value, NAMES("fp64", "fp32"), &o->precisions, why))                                         \
   X(MATH, "math", "LIST", SOLVING, "strict, fast",                                                           \
     take_choices(value, NAMES("strict", "fast"), &o->maths, why))                                            \
-  X(VARIANT, "variant", "LIST", SOLVING, "fused, staged",                                                    \
+  X(VARIANT, "variant", "LIST", RUNNING, "fused, staged",                                                    \
     take_choices(value, VARIANT_NAMES, &o->variants, why))                                                   \
   X(LIMITER, "limiter", "LIST", SOLVING, "minmod, vanleer, mc, first-order (default: the case's)",           \
     take_choices(value, LIMITER_NAMES, &o->limiters, why))                                                   \
@@ -115,21 +134,21 @@ enum {
     text_to_extents(value, o->changes.cells, &o->changes.cell_counts, why))                                  \
   X(MESH, "mesh", "FILE", SOLVING, "a Gmsh or SU2 mesh, in place of the case's grid",                        \
     KEEP(o->changes.mesh_path, value))                                                                       \
-  X(LAYOUT, "layout", "LIST", SOLVING, "blocks, curve, file: how a mesh's cells lie in memory",              \
+  X(LAYOUT, "layout", "LIST", RUNNING, "blocks, curve, file: how a mesh's cells lie in memory",              \
     take_choices(value, LAYOUT_NAMES, &o->layouts, why))                                                     \
   X(END, "end", "T", SOLVING, "stop at time T", take_amount(value, &o->changes.end, why))                    \
   X(STEPS, "steps", "N", SOLVING, "stop after exactly N steps",                                              \
     text_to_integer(value, 0, INT64_MAX / 8, &o->changes.steps, why))                                        \
-  X(SEED, "seed", "N", SOLVING, "of a case's noise",                                                         \
+  X(SEED, "seed", "N", RUNNING, "of a case's noise",                                                         \
     text_to_integer(value, 0, INT64_MAX, &o->changes.seed, why))                                             \
-  X(THREADS, "threads", "N", SOLVING, "for each openmp part",                                                \
+  X(THREADS, "threads", "N", RUNNING, "for each openmp part",                                                \
     take_count(value, 4096, &o->settings.options.threads, why))                                              \
-  X(ISA, "isa", "LEVEL", SOLVING, "base, v3, v4: the highest x86-64 level to use",                           \
+  X(ISA, "isa", "LEVEL", RUNNING, "base, v3, v4: the highest x86-64 level to use",                           \
     CHOOSE(ISA_NAMES, o->settings.options.isa))                                                              \
-  X(GROUP, "group", "W[xH[xDEPTH]]", SOLVING,                                                                \
+  X(GROUP, "group", "W[xH[xDEPTH]]", RUNNING,                                                                \
     "a GPU group or a CPU tile of the fused kernel, and the layers it marches",                              \
     take_shape(value, 1 << 16, o->settings.group, why))                                                      \
-  X(MEMORY, "memory", "KIND", SOLVING, "device, managed, prefetch: where CUDA and HIP keep the arrays",      \
+  X(MEMORY, "memory", "KIND", RUNNING, "device, managed, prefetch: where CUDA and HIP keep the arrays",      \
     CHOOSE(MEMORY_NAMES, o->settings.arrays))                                                                \
   X(OUTPUT, "output", "PATH", IN_RUN | IN_REPORT,                                                            \
     ".csv, .vti, .pvti, .vtu or .png, and may be repeated; for report, a folder",                            \
@@ -154,16 +173,31 @@ enum {
     KEEP(o->sweep, true))                                                                                    \
   X(ARCH, "arch", "NAME", IN_PROFILE, "only compile, for sm_90, gfx90a or the like; it needs no GPU",        \
     KEEP(o->architecture, value))                                                                            \
+  X(QUICK, "quick", "", IN_SCORE | IN_REPRODUCE, "small sizes, which are labelled as such",                  \
+    KEEP(o->quick, true))                                                                                    \
+  X(TIER, "tier", "TIER", IN_SCORE, "unmodified, ported, optimised (default with --port: ported)",           \
+    CHOOSE(TIER_NAMES, o->tier))                                                                             \
+  X(DEVICE_MEMORY, "device-memory", "GIB", IN_SCORE,                                                         \
+    "size the cases for this much, as for a port's GPU (default: the device's)",                             \
+    take_gibibytes(value, &o->device_bytes, why))                                                            \
+  X(BUNDLE, "check", "BUNDLE", IN_SCORE, "recompute a bundle's figure and digests; it needs no GPU",         \
+    KEEP(o->bundle, value))                                                                                  \
+  X(LIST_TABLES, "list", "", IN_REPRODUCE, "list the built-in tables, or print one to start your own from",  \
+    KEEP(o->list, true))                                                                                     \
+  X(LAUNCHER, "launcher", "COMMAND", IN_REPRODUCE, "starts the runs that use MPI, such as 'mpirun -n 4'",    \
+    KEEP(o->launcher, value))                                                                                \
+  X(PRICE, "price", "LIST", IN_COMPARE, "the price of each bundle's system, in their order",                 \
+    take_prices(value, o, why))                                                                              \
   X(THRESHOLD, "threshold", "PERCENT", IN_COMPARE,                                                           \
     "the slowdown that fails (default: 3 on a GPU, 30 on a CPU)", take_amount(value, &o->threshold, why))    \
   X(TRACE, "trace", "FILE", SOLVING & ~IN_SCALE, "write a timeline that Perfetto opens",                     \
     KEEP(o->settings.timeline, value))                                                                       \
   X(BENCHMARK_JSON, "benchmark-json", "FILE", IN_BENCH, "write the timings in Google Benchmark's format",    \
     KEEP(o->benchmark_json, value))                                                                          \
-  X(TIMEOUT, "timeout", "SECONDS", SOLVING, "the limit for each result (default: from its size)",            \
+  X(TIMEOUT, "timeout", "SECONDS", RUNNING, "the limit for each result (default: from its size)",            \
     take_amount(value, &o->settings.timeout, why))                                                           \
   X(JSON, "json", "FILE", EVERY, "write the record; - is standard output", KEEP(o->json, value))             \
-  X(JUNIT, "junit", "FILE", SOLVING | IN_COMPARE, "write JUnit XML", KEEP(o->junit, value))
+  X(JUNIT, "junit", "FILE", RUNNING | IN_REPRODUCE | IN_COMPARE, "write JUnit XML", KEEP(o->junit, value))
 
 #define AS_IDENTIFIER(identifier, ...) OPTION_##identifier,
 #define AS_NAME(identifier, name, ...) name,
@@ -194,12 +228,21 @@ void options_print_flags(command_name command, FILE *stream) {
   }
 }
 
+/* Two commands may each have an option of one name. */
+static int find_option(const char *name, command_name command) {
+  int first = text_find(name, OPTION_NAMES);
+  for (int option = first; option >= 0 && OPTION_NAMES[option]; option++)
+    if (strcmp(OPTION_NAMES[option], OPTION_NAMES[first]) == 0 && FORMS[option].commands >> command & 1)
+      return option;
+  return first;
+}
+
 /* Takes "--name value" or "--name=value", and moves `at` past what it used. */
 static bool parse_option(char ***at, options *parsed, failure *why) {
   const char *word = **at, *value = strchr(word, '=');
   short_text name;
   TEXT_FORMAT(name.text, "%.*s", (int)strcspn(word, "="), word);
-  int option = text_find(name.text, OPTION_NAMES);
+  int option = find_option(name.text, parsed->command);
   if (option < 0)
     return FAIL(why, FAILURE_INPUT, "unknown option '%s'; the nearest is '--%s'", name.text,
                 text_nearest(name.text, OPTION_NAMES));
@@ -232,6 +275,7 @@ static bool names_a_file_twice(const options *o) {
       if (names[j] && strcmp(names[i], names[j]) == 0) return true;
     for (int j = 0; names[i] && j < o->operand_count; j++)
       if (is_same_file(names[i], o->operands[j])) return true;
+    if (names[i] && o->bundle && is_same_file(names[i], o->bundle)) return true;
     if (names[i] && o->changes.mesh_path && is_same_file(names[i], o->changes.mesh_path)) return true;
   }
   return false;
@@ -254,6 +298,13 @@ static bool check_together(const options *o, failure *why) {
       {o->architecture && (o->place.count || o->port_count || o->parts),
        "--arch takes no port, placement or parts"},
       {o->settings.timeline && strcmp(o->settings.timeline, "-") == 0, "--trace needs a file"},
+      {o->bundle && (o->quick || o->tier >= 0 || o->device_bytes > 0 || o->backends.count || o->port_count ||
+                     o->parts),
+       "--check takes the size, the tier and the devices from the bundle"},
+      {o->quick && o->device_bytes > 0, "give --quick or --device-memory, not both"},
+      {o->tier == TIER_UNMODIFIED && o->port_count, "a port cannot be of the tier 'unmodified'"},
+      {o->command == COMMAND_REPRODUCE && (o->backends.count > 1 || o->port_count > 1),
+       "'reproduce' takes one backend and one port"},
       {o->self_test && (o->operand_count || o->full || o->port_count || o->place.count),
        "--self-test takes no case, port, placement or --full"},
   };
@@ -271,7 +322,9 @@ static bool parse_word(const char *word, options *parsed, failure *why) {
 }
 
 bool options_parse(char **arguments, options *parsed, failure *why) {
-  *parsed = (options){.command = COMMAND_NONE,
+  *parsed = (options){.arguments = arguments,
+                      .command = COMMAND_NONE,
+                      .tier = -1,
                       .changes = NO_OVERRIDES,
                       .threshold = -1,
                       .settings = {.options.isa = ISA_V4, .check = CHECK_AUTO, .budget = 2}};

@@ -13,6 +13,8 @@ typedef enum {
   COMMAND_BENCH,
   COMMAND_PROFILE,
   COMMAND_SCALE,
+  COMMAND_SCORE,
+  COMMAND_REPRODUCE,
   COMMAND_COMPARE,
   COMMAND_REPORT,
   COMMAND_NONE
@@ -28,6 +30,7 @@ typedef struct {
 } choices;
 
 typedef struct {
+  char **arguments;
   command_name command;
   bool wants_help, wants_version;
   const char *operands[MOST_OPERANDS];
@@ -43,6 +46,11 @@ typedef struct {
   bool full, self_test, sweep;
   const char *json, *junit, *benchmark_json, *architecture;
   double threshold; /* negative if not given */
+
+  bool quick, list;
+  const char *bundle, *launcher;
+  int tier, price_count; /* the tier is negative if not given */
+  double device_bytes, prices[MOST_OPERANDS];
 } options;
 
 /* `arguments` ends with a null. */
