@@ -183,7 +183,7 @@ static void append_grid(FILE *stream, const field_source *source, element_counts
 
 static void append_mesh(FILE *stream, const mesh *elements, element_counts counts) {
   static const uint8_t vtk_types[CELL_SHAPES] = {5, 9, 10, 14, 13, 12};
-  static const int wedge_order[6] = {0, 2, 1, 3, 5, 4}; /* VTK winds this one shape against Gmsh */
+  static const int wedge_order[6] = {0, 2, 1, 3, 5, 4}; /* as VTK 9.3, ParaView 5 and SU2 wind it */
   append_integer(stream, 24 * counts.nodes);
   fwrite(elements->nodes, sizeof *elements->nodes, (size_t)counts.nodes, stream);
   append_integer(stream, 8 * counts.corners);

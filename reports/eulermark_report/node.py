@@ -76,6 +76,6 @@ class Node:
         raise ReportError(f"{self.file}: {printable(self.path.lstrip('.'))} {fault}")
 
     def _as(self, kind: type[T], name: str) -> T | None:
-        if self.value is None or isinstance(self.value, kind):
-            return self.value
-        self.refuse(f"is not {name}")
+        if self.value is not None and not isinstance(self.value, kind):
+            self.refuse(f"is not {name}")
+        return self.value

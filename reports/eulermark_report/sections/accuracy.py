@@ -10,9 +10,10 @@ from ..charts import Line, line_plots
 from ..document import Block
 from ..inputs import Inputs
 from ..labels import group_by, joined, labels, shared
+from ..node import Node
 from ..records import Result
-from ..tables import Value, table
-from .columns import PROBLEM, RUN
+from ..tables import Cell, Table, Value, table
+from .columns import PROBLEM, of_pairs
 from .verification import newest_checks
 
 SCHEME = ("limiter", "integrator")
@@ -32,9 +33,10 @@ def _error(result: Result, quantity: str = "density", norm: str = "l1") -> float
 
 def _cells_across(result: Result) -> float:
     """A mesh has no axes, so its count is that of a grid with as many cells."""
-    extents = result.node["grid"].numbers or [0]
-    dimensions = result.record.node["previews"][result.node["digest"].text]["lower"].numbers
-    return float(extents[0] ** (1 / len(dimensions)) if len(dimensions) > len(extents) else extents[0])
+    dimensions = result.node["mesh"]["dimensions"].positive
+    return (
+        float(result.cells ** (1 / dimensions)) if dimensions else next(iter(result.node["grid"].numbers), 0)
+    )
 
 
 def _refinements(inputs: Inputs, solved: list[Result]) -> Iterator[Block]:
@@ -84,23 +86,34 @@ def _residuals(inputs: Inputs) -> Iterator[Block]:
         )
 
 
-def _forces(inputs: Inputs) -> Iterator[Block]:
-    def figures(result: Result) -> dict[str, float | None]:
-        return {
-            name: node.number
-            for name, node in result.node["forces"].members()
-            if isinstance(node.value, (int, float))
-        }
+def _forces(inputs: Inputs) -> Table:
+    def figure(wall: tuple[str, Node], key: str) -> Value:
+        value = wall[1][key].number
+        return None if value is None else Cell(f"{value:.5g}", value)
 
-    def figure(result: Result, name: str) -> Value:
-        return figures(result).get(name)
-
-    found = inputs.newest(
-        lambda result: result.verdict != "failed" and isinstance(result.node["forces"].value, dict)
+    found = inputs.newest(lambda result: result.verdict != "failed" and result.node["forces"])
+    distinct = {result.problem: result for result in found}.values()
+    headings = {"x": "Force, x", "y": "Force, y", "z": "Force, z", "lift": "CL", "drag": "CD"}
+    return table(
+        "forces",
+        "Forces on walls",
+        [(result, wall) for result in distinct for wall in result.node["forces"].members()],
+        of_pairs(
+            [*PROBLEM[1:], ("Scheme", _scheme), ("Steady", _steadiness)],
+            [
+                ("Wall", lambda wall: wall[0]),
+                *((text, partial(figure, key=key)) for key, text in headings.items()),
+            ],
+        ),
     )
-    names = dict.fromkeys(name for result in found for name in figures(result))
-    columns = [(name.replace("_", " ").capitalize(), partial(figure, name=name)) for name in names]
-    yield table("forces", "Forces", found, [*RUN, *columns])
+
+
+def _steadiness(result: Result) -> str:
+    return {True: "yes", False: "no"}[result.node["converged"].flag] if result.node["converged"] else ""
+
+
+def _scheme(result: Result) -> str:
+    return joined(result.facets[key] for key in ("math", *SCHEME))
 
 
 def blocks(inputs: Inputs) -> Iterator[Block]:
@@ -108,14 +121,14 @@ def blocks(inputs: Inputs) -> Iterator[Block]:
     solved = list({result.problem: result for result in found}.values())
     yield from _refinements(inputs, solved)
     yield from _residuals(inputs)
-    yield from _forces(inputs)
+    yield _forces(inputs)
     yield table(
         "errors",
         "Errors against exact solutions",
         solved,
         [
             *PROBLEM[1:],
-            ("Scheme", lambda result: joined(result.facets[key] for key in ("math", *SCHEME))),
+            ("Scheme", _scheme),
             ("Time", lambda result: result.node["simulated_time"].number),
             ("Density, L1", _error),
             ("Density, L2", partial(_error, norm="l2")),

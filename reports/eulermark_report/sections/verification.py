@@ -94,7 +94,7 @@ def blocks(inputs: Inputs) -> Iterator[Block]:
         "Digests that should be equal, and are not",
         _disagreements(results),
         [*RUN, ("Digest", lambda result: verdict_cell("failed", result.node["digest"].text))],
-        "Each passed against the reference of its own build, so those references differ, or a record was edited.",
+        "Each passed against its own reference, so the references differ, or a record was edited.",
     )
     yield _matrix(inputs, results)
     yield table(
