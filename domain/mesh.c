@@ -154,7 +154,8 @@ bool mesh_build(const mesh_source *source, mesh *cells, failure *why) {
                ALLOCATE(cells->centres, cells->cell_count, why) &&
                ALLOCATE(cells->volumes, cells->cell_count, why) &&
                measure_cells(cells, source->numbers, why) && ALLOCATE(places, source->named_count, why) &&
-               match_faces(cells, source, places, why) && name_boundaries(cells, source, places, why);
+               match_faces(cells, source, places, why) && name_boundaries(cells, source, places, why) &&
+               check_conformity(cells, source->numbers, why);
   free(places);
   if (!built) return false;
   hash_job job = {cells};

@@ -54,3 +54,5 @@ bool measure_cells(mesh *cells, const int64_t *numbers, failure *why);
 bool match_faces(mesh *cells, const mesh_source *source, int64_t *places, failure *why);
 
 bool name_boundaries(mesh *cells, const mesh_source *source, const int64_t *places, failure *why);
+
+bool check_conformity(const mesh *cells, const int64_t *numbers, failure *why);

@@ -56,7 +56,11 @@ hwloc_HEADER := hwloc.h
 hwloc_LIBS := -lhwloc
 hwloc_NEEDS := caches and binding in the record, which need libhwloc-dev
 
-FEATURES := png openmp opencl cuda cupti hip-amd hip-nvidia mpi hwloc
+metis_HEADER := metis.h
+metis_LIBS := -lmetis
+metis_NEEDS := cuts of meshes by METIS, which need libmetis-dev
+
+FEATURES := png openmp opencl cuda cupti hip-amd hip-nvidia mpi hwloc metis
 builds = $(shell echo 'int main(void) { return 0; }' | $(CC) -I. -w $(CPPFLAGS) $($(1)_CFLAGS) -include $($(1)_HEADER) -xc - \
   -o /dev/null $(LDFLAGS) $($(1)_LIBS) 2>/dev/null && echo $(1))
 FOUND := $(foreach feature,$(if $(filter all,$(WITHOUT)),,$(filter-out $(WITHOUT),$(FEATURES))),$(call builds,$(feature)))

@@ -300,7 +300,7 @@ static void read_format(gmsh_reader *reader) {
   if (is_binary && size != 8 && (size != 4 || version < 4))
     scan_fail(scan, "a data size of %lld is not read", (long long)size);
   scan_end_line(scan);
-  reader->file.version = (int)version;
+  reader->file.version = version > 4 ? 4 : 2;
   reader->size = version > 4 && size == 8 ? 8 : INT;
   scan->binary = scan->has_bytes = is_binary;
   if (is_binary && scan_integer(scan, INT, "the number 1") != 1)
