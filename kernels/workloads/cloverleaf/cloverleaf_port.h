@@ -1,0 +1,14 @@
+/* CloverLeaf's tuned kernels on a backend, as a port. */
+#pragma once
+
+#include "kernels/solver.h"
+#include "reference/cloverleaf/cloverleaf.h"
+
+extern const tuned_solver CLOVERLEAF_SOLVER;
+
+/* The fused kernels of a sweep: for cells and for nodes, by whether it is the first, and by axis. */
+extern const char *const ADVECTION_KERNELS[2][2][2];
+
+static inline int cloverleaf_array_count(kernel_variant variant) {
+  return variant == VARIANT_STAGED ? STAGED_ARRAYS : FUSED_ARRAYS;
+}

@@ -1,0 +1,82 @@
+/* The CloverLeaf kernels. `staged` runs each stage of the reference as a kernel. `fused` makes a sweep's five
+ * stages into two, which find the fluxes on both sides of a point and store only what a later kernel needs.
+ */
+#pragma once
+
+#include "kernels/workloads/cloverleaf/arguments.h"
+#include "reference/cloverleaf/stages.h"
+
+/* A GPU runs the rest of a batch after the clock halts. On a CPU the driver sees it at once, and stops. */
+#define IS_IDLE(b) (HAS_GROUPS && (b).clock->halted)
+
+/* Run at one index. */
+INLINE void time_step_at(index64 i, index64 j, index64 k, pace_parameters p, pace_buffers b) {
+  GLOBAL batch_clock *clock = b.clock;
+  if (clock->halted) return;
+  real dt = p.agreed_step >= 0 ? p.agreed_step : allowed_step(clock->squared_rate, clock->now, p.rule);
+  clock->halted = clock->now.finished || dt == 0 ? HALTED_AT_END
+                  : dt < p.rule.shortest_step    ? HALTED_BY_SHORT_STEP
+                                                 : RUNNING;
+  if (clock->halted) return;
+  clock->now = after_step(clock->now, dt, p.rule);
+  clock->lengths[clock->taken++] = dt;
+  clock->squared_rate = 0;
+}
+MAP_KERNEL(time_step, pace_parameters, pace_buffers)
+
+INLINE void walls_at(index64 i, index64 j, index64 k, wall_parameters p, step_buffers b) {
+  if (!IS_IDLE(b)) reflect_rim_point(b.arrays, p.array, p.place, p.group, i, j);
+}
+MAP_KERNEL(walls, wall_parameters, step_buffers)
+
+INLINE real viscosity_at(index64 i, index64 j, index64 k, step_parameters p, step_buffers b) {
+  return IS_IDLE(b) ? 0 : find_viscosity(point_at(b.arrays, p.array, i, j, 0), p.metrics);
+}
+MAXIMUM_KERNEL(viscosity, step_parameters, step_buffers)
+
+INLINE void kinetic_energy_at(index64 i, index64 j, index64 k, step_parameters p, step_buffers b) {
+  find_kinetic_energy(point_at(b.arrays, p.array, i, j, 0));
+}
+MAP_KERNEL(kinetic_energy, step_parameters, step_buffers)
+
+#define STAGE_KERNEL(name, axis, stage, ...)                                                                 \
+  INLINE void name##_at(index64 i, index64 j, index64 k, step_parameters p, step_buffers b) {                \
+    if (!IS_IDLE(b)) stage(point_at(b.arrays, p.array, i, j, axis), __VA_ARGS__);                            \
+  }                                                                                                          \
+  MAP_KERNEL(name, step_parameters, step_buffers)
+
+STAGE_KERNEL(pdv_predict, 0, predict_stress, p.metrics, b.clock->now.dt)
+STAGE_KERNEL(accelerate, 0, accelerate_node, p.metrics, b.clock->now.dt)
+STAGE_KERNEL(pdv_correct, 0, move_cell, p.metrics, b.clock->now.dt)
+
+#if !HAS_GROUPS || STAGED
+STAGE_KERNEL(cell_fluxes, p.way.axis, find_cell_flux, p.way, p.metrics)
+STAGE_KERNEL(cell_update, p.way.axis, apply_cell_fluxes, p.way)
+STAGE_KERNEL(node_masses, p.way.axis, find_node_masses, p.way)
+STAGE_KERNEL(node_fluxes, p.way.axis, find_momentum_flux, p.way, p.metrics)
+STAGE_KERNEL(node_update, p.way.axis, apply_momentum_fluxes, p.way)
+#endif
+
+INLINE void advect_cell(point cell, sweep s, cell_metrics m) {
+  cell_flux low = cell_flux_at(cell, s, 0, m);
+  remap_cell(cell, s, low, cell_flux_at(cell, s, 1, m));
+  put(cell, s.mass_flux, low.mass);
+}
+
+INLINE void advect_node(point node, sweep s, cell_metrics m) {
+  real low = node_flux_at(node, s, -1), high = node_flux_at(node, s, 0), mass = node_mass_before(node, s, 0);
+  remap_node(node, s, momentum_flux_at(node, s, -1, low, node_mass_before(node, s, -1), mass, m),
+             momentum_flux_at(node, s, 0, high, mass, node_mass_before(node, s, 1), m), low - high,
+             node_mass_after(node, s, 0));
+}
+
+#define SWEEP_KERNELS(suffix, axis, is_first)                                                                \
+  STAGE_KERNEL(advect_cells_##suffix, axis, advect_cell, sweep_of(axis, is_first), p.metrics)                \
+  STAGE_KERNEL(advect_nodes_##suffix, axis, advect_node, sweep_of(axis, is_first), p.metrics)
+
+#if !HAS_GROUPS || !STAGED
+SWEEP_KERNELS(x1, 0, 1)
+SWEEP_KERNELS(y1, 1, 1)
+SWEEP_KERNELS(x2, 0, 0)
+SWEEP_KERNELS(y2, 1, 0)
+#endif
