@@ -44,7 +44,7 @@ typedef struct {
 } face_claim;
 
 typedef struct {
-  int dimensions;
+  int dimensions, boundary_count;
   int corners, faces; /* the most of any cell, and so the stride of the arrays below */
   int64_t node_count, cell_count;
   double (*nodes)[3]; /* z is 0 in 2D */
@@ -56,7 +56,6 @@ typedef struct {
   uint8_t *back; /* where `across` is a cell, which of its faces this is */
   double (*centres)[3], *volumes;
 
-  int boundary_count;
   mesh_boundary *boundaries;
   int64_t claim_count;
   face_claim *claims; /* every name of each named face: by place, then from the smallest boundary up */

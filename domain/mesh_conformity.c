@@ -34,7 +34,7 @@ static bool compare_faces(const mesh *cells, const int64_t *numbers, face_at_nod
   for (int64_t place = 0; place < cells->cell_count * cells->faces; place++) {
     if (cells->across[place] != FIRST_BOUNDARY) continue;
     int64_t cell = place / cells->faces;
-    int32_t nodes[4];
+    int32_t nodes[4] = {0};
     int size = face_nodes(cells, cell, (int)(place % cells->faces), nodes);
     face_geometry shape = mesh_face(cells, cell, (int)(place % cells->faces));
     for (int i = 0; i < size; i++) {

@@ -271,7 +271,7 @@ static void read_periodic(gmsh_reader *reader) {
     int64_t dimensions = scan_between(scan, INT, 0, 3, "a dimension");
     for (int i = 0; i < 2; i++) read_tag(scan);
     int64_t affine = reader->file.version == 4 ? scan_between(scan, reader->size, 0, 16, "a count")
-                                               : 16 * scan_takes(scan, "Affine");
+                                               : 16L * scan_takes(scan, "Affine");
     while (affine-- > 0) scan_past_real(scan);
     int64_t pairs = scan_count(scan, reader->size, 2, "pairs of nodes");
     scanner start = *scan;

@@ -113,7 +113,7 @@ static void name_faces(gmsh_file *file, int dimensions, scanner *scan, mesh_draf
       face.nodes[corner] = *nodes++;
     int32_t group = faces->groups.items[i], physicals[MOST_GROUPS_OF_ENTITY] = {group};
     int count = file->version == 2;
-    for (int64_t at = first_membership(members, member_count, group);
+    for (int64_t at = members ? first_membership(members, member_count, group) : 0;
          members && at < member_count && members[at].tag == group && count < MOST_GROUPS_OF_ENTITY; at++)
       physicals[count++] = members[at].physical;
     for (int n = 0; n < count; n++) {
