@@ -208,4 +208,5 @@ const workload CLOVERLEAF_WORKLOAD = {.name = "cloverleaf",
                                       .present = present,
                                       .check_truth = cloverleaf_check_truth,
                                       .self_test_case = SELF_TEST_DECK,
-                                      .self_test_kernels = KEYS("accelerate", "walls", "unpack")};
+                                      .self_test_kernels =
+                                          KEYS("accelerate", "advect_nodes_x1", "walls", "unpack")};

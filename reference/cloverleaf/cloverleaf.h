@@ -41,3 +41,9 @@ int cloverleaf_array_of(int field);
 /* Zeroes what a read has found in the last row and column, if the field is one of cells. */
 void cloverleaf_clear_edges(const eulermark_problem *problem, int field, int64_t first, int64_t count,
                             void *values);
+
+/* Shows a tracing harness one or two neighbouring arrays. Solvers that are compared must name theirs alike,
+ * so all go through this. Stage 0 is the Lagrangian step, and the two sweeps follow. */
+typedef enum { SHOW_STRESS, SHOW_MASS_FLUX, SHOW_VOLUME_FLUXES, SHOW_GAS, SHOW_VELOCITY } cloverleaf_view;
+void cloverleaf_show(const eulermark_problem *problem, const eulermark_harness *harness, int stage,
+                     const char *kernel, cloverleaf_view view, const void *arrays);

@@ -38,3 +38,17 @@ void cloverleaf_clear_edges(const eulermark_problem *problem, int field, int64_t
 layout cloverleaf_layout(const eulermark_problem *problem) {
   return (layout){problem->halo.origin, {1, problem->halo.stride[1], 0}, problem->halo.size};
 }
+
+void cloverleaf_show(const eulermark_problem *problem, const eulermark_harness *harness, int stage,
+                     const char *kernel, cloverleaf_view view, const void *arrays) {
+  static const char *const names[][2] = {[SHOW_STRESS] = {"pressure and viscosity"},
+                                         [SHOW_MASS_FLUX] = {"mass flux"},
+                                         [SHOW_VOLUME_FLUXES] = {"x volume flux", "y volume flux"},
+                                         [SHOW_GAS] = {"density", "energy"},
+                                         [SHOW_VELOCITY] = {"velocity_x", "velocity_y"}};
+  const eulermark_halo *halo = &problem->halo;
+  for (int n = 0; harness->inspect && n < 2 && names[view][n]; n++)
+    harness->inspect(harness->context, stage, kernel, names[view][n],
+                     (const char *)arrays + (n * halo->size + halo->origin) * problem->real_bytes,
+                     halo->stride);
+}

@@ -48,6 +48,10 @@ static void fill_ghosts(solver *s, array_group group) {
     reflect_rim_point(s->arrays, s->array, s->clover->place, group, along, line);
 }
 
+static void show(const solver *s, int stage, cloverleaf_view view, int array) {
+  cloverleaf_show(s->problem, s->harness, stage, "reference", view, s->arrays + array * s->array.size);
+}
+
 /* Also leaves the viscosity for the step. */
 static real largest_squared_rate(solver *s) {
   real largest = 0;
@@ -59,21 +63,28 @@ static void move_with_the_gas(solver *s, real dt) {
   const box nodes = box_widened(box_widened(s->points, 0, 0, 1), 1, 0, 1);
   EACH_CELL (i, j, k, s->cells) predict_stress(at(s, i, j, 0), s->metrics, dt);
   fill_ghosts(s, stress_group());
+  show(s, 0, SHOW_STRESS, STRESS);
   EACH_CELL (i, j, k, nodes) accelerate_node(at(s, i, j, 0), s->metrics, dt);
   EACH_CELL (i, j, k, s->points) move_cell(at(s, i, j, 0), s->metrics, dt);
   fill_ghosts(s, moved_group());
+  show(s, 0, SHOW_VELOCITY, MOVED_X);
+  show(s, 0, SHOW_VOLUME_FLUXES, VOLUME_FLUX_X);
+  show(s, 0, SHOW_GAS, CELL_DENSITY);
 }
 
 static void remap(solver *s, sweep way) {
-  const int axis = way.axis;
+  const int axis = way.axis, stage = 2 - way.is_first;
   const box faces = box_widened(s->cells, axis, 0, 1), donors = box_widened(s->points, axis, 1, 1),
             gaps = box_widened(s->points, axis, 1, 0);
   EACH_CELL (i, j, k, faces) find_cell_flux(at(s, i, j, axis), way, s->metrics);
   EACH_CELL (i, j, k, s->cells) apply_cell_fluxes(at(s, i, j, axis), way);
   fill_ghosts(s, swept_group(way));
+  show(s, stage, SHOW_MASS_FLUX, way.mass_flux);
+  show(s, stage, SHOW_GAS, way.new_density);
   EACH_CELL (i, j, k, donors) find_node_masses(at(s, i, j, axis), way);
   EACH_CELL (i, j, k, gaps) find_momentum_flux(at(s, i, j, axis), way, s->metrics);
   EACH_CELL (i, j, k, s->points) apply_momentum_fluxes(at(s, i, j, axis), way);
+  show(s, stage, SHOW_VELOCITY, way.new_velocity);
 }
 
 static void take_step(solver *s, real dt) {

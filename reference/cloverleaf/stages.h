@@ -115,15 +115,17 @@ INLINE real mass_of_pair(point at, sweep s, int i) {
              get(at, s.new_density, i, 0) * volume_after(at, s, i, 0));
 }
 
-INLINE real node_mass_after(point at, sweep s, int i) {
-  return mass_of_pair(at, s, i - 1) + mass_of_pair(at, s, i);
-}
-
 /* From the node `i` places on to the next. */
 INLINE real node_flux_at(point at, sweep s, int i) { return corner_sum(square_from(at, s.mass_flux, i, -1)); }
 
-INLINE real node_mass_before(point at, sweep s, int i) {
-  return node_mass_after(at, s, i) - (node_flux_at(at, s, i - 1) - node_flux_at(at, s, i));
+typedef struct {
+  real before, after, flux; /* before and after the sweep, and towards the next node */
+} nodal_mass;
+
+INLINE nodal_mass nodal_mass_at(point at, sweep s, int i) {
+  real after = mass_of_pair(at, s, i - 1) + mass_of_pair(at, s, i), flux = node_flux_at(at, s, i);
+  nodal_mass found = {after - (node_flux_at(at, s, i - 1) - flux), after, flux};
+  return found;
 }
 
 INLINE momentum_flux momentum_flux_at(point at, sweep s, int i, real mass_flux, real low_mass, real high_mass,
@@ -155,11 +157,10 @@ INLINE void apply_cell_fluxes(point cell, sweep s) {
 }
 
 INLINE void find_node_masses(point node, sweep s) {
-  real flux = node_flux_at(node, s, 0), before = node_mass_before(node, s, 0),
-       after = node_mass_after(node, s, 0);
-  put(node, NODE_FLUX, flux);
-  put(node, NODE_MASS_BEFORE, before);
-  put(node, NODE_MASS_AFTER, after);
+  nodal_mass found = nodal_mass_at(node, s, 0);
+  put(node, NODE_FLUX, found.flux);
+  put(node, NODE_MASS_BEFORE, found.before);
+  put(node, NODE_MASS_AFTER, found.after);
 }
 
 INLINE void find_momentum_flux(point node, sweep s, cell_metrics m) {

@@ -49,11 +49,12 @@ INLINE void reflect_rim_point(GLOBAL real *arrays, layout array, part_place plac
   const index64 i = is_row ? along - CLOVERLEAF_DEPTH : across, j = is_row ? across : along;
   if (is_row ? i >= place.points[0] + CLOVERLEAF_DEPTH : j >= place.points[1] - 1) return;
   EACH (n, MOST_IN_A_GROUP) {
+    if (n >= group.count) continue;
     reflection x = reflect(group.kinds[n], 0, place.first[0] + i, place.cells[0]),
                y = reflect(group.kinds[n], 1, place.first[1] + j, place.cells[1]);
     const index64 from = layout_index(array, x.source - place.first[0], y.source - place.first[1], 0),
                   to = layout_index(array, i, j, 0), start = (group.first + n) * array.size;
-    if (n < group.count && from != to) arrays[start + to] = x.sign * y.sign * arrays[start + from];
+    if (from != to) arrays[start + to] = x.sign * y.sign * arrays[start + from];
   }
 }
 

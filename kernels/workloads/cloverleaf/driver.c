@@ -4,6 +4,7 @@
 #include "kernels/box_fields.h"
 #include "kernels/workloads/cloverleaf/arguments.h"
 #include "reference/cloverleaf/constants.h"
+#include "support/host.h"
 
 #include <stdlib.h>
 
@@ -27,6 +28,26 @@ static void launch(solver *s, const char *kernel, box range) {
   session_map(&s->device, kernel, range, ARGUMENTS(s->parameters, s->buffers));
 }
 
+/* A CPU's tiles cut the width evenly, and are as tall as leaves a few for each thread. */
+static launch_shape cpu_tiles(box points, const device_choice *choice) {
+  const int64_t columns = divide_up(points.upper[0], SWEEP_TILE_WIDTH), threads = choice->info.units;
+  const int64_t layers = threads > 1 ? divide_up(4 * threads, columns) : 1;
+  launch_shape shape = {{(int)divide_up(points.upper[0], 8 * columns) * 8,
+                         (int)most_index(divide_up(points.upper[1], layers), 8), 1},
+                        1};
+  if (choice->group[0]) shape.tile[0] = (int)least_index(choice->group[0], SWEEP_TILE_WIDTH);
+  if (choice->group[1]) shape.tile[1] = choice->group[1];
+  return shape;
+}
+
+static void launch_sweep(solver *s, const char *kernel) {
+  if (s->device.choice.info.has_groups)
+    launch(s, kernel, s->points);
+  else
+    session_tiles(&s->device, kernel, s->points, cpu_tiles(s->points, &s->device.choice),
+                  ARGUMENTS(s->parameters, s->buffers));
+}
+
 static box_field array_at(const solver *s, int array) {
   return box_field_in(&s->mover, s->buffers.arrays, array, s->parameters.array, s->points);
 }
@@ -38,28 +59,54 @@ static void fill_ghosts(solver *s, array_group group) {
   session_map(&s->device, "walls", rim_range(p.place), ARGUMENTS(p, s->buffers));
 }
 
-static void remap(solver *s, sweep way) {
-  s->parameters.way = way;
-  if (s->device.choice.variant == VARIANT_FUSED) {
-    launch(s, ADVECTION_KERNELS[0][way.is_first][way.axis], s->points);
-    fill_ghosts(s, swept_group(way));
-    launch(s, ADVECTION_KERNELS[1][way.is_first][way.axis], s->points);
-    return;
-  }
-  launch(s, "cell_fluxes", box_widened(s->cells, way.axis, 0, 1));
-  launch(s, "cell_update", s->cells);
-  fill_ghosts(s, swept_group(way));
-  launch(s, "node_masses", box_widened(s->points, way.axis, 1, 1));
-  launch(s, "node_fluxes", box_widened(s->points, way.axis, 1, 0));
-  launch(s, "node_update", s->points);
+static void show(solver *s, int stage, const char *kernel, cloverleaf_view view, int array) {
+  if (!s->harness->inspect || session_error(&s->device)) return;
+  const int64_t bytes = 2 * s->parameters.array.size * (int64_t)sizeof(real);
+  void *copy = host_allocate(bytes, &s->device.error);
+  session_read(&s->device, copy, array_at(s, array).start, bytes);
+  if (!session_error(&s->device)) cloverleaf_show(s->problem, s->harness, stage, kernel, view, copy);
+  free(copy);
 }
 
-static void take_step(solver *s, int first_axis) {
+static void move_with_the_gas(solver *s) {
   launch(s, "pdv_predict", s->cells);
   fill_ghosts(s, stress_group());
+  show(s, 0, "viscosity or pdv_predict", SHOW_STRESS, STRESS);
   launch(s, "accelerate", box_widened(box_widened(s->points, 0, 0, 1), 1, 0, 1));
   launch(s, "pdv_correct", s->points);
   fill_ghosts(s, moved_group());
+  show(s, 0, "accelerate", SHOW_VELOCITY, MOVED_X);
+  show(s, 0, "pdv_correct", SHOW_VOLUME_FLUXES, VOLUME_FLUX_X);
+  show(s, 0, "pdv_correct", SHOW_GAS, CELL_DENSITY);
+}
+
+static void remap(solver *s, sweep way) {
+  const bool staged = s->device.choice.variant == VARIANT_STAGED;
+  const int stage = 2 - way.is_first;
+  const char *for_cells = staged ? "cell_update" : ADVECTION_KERNELS[0][way.is_first][way.axis],
+             *for_nodes = staged ? "node_update" : ADVECTION_KERNELS[1][way.is_first][way.axis];
+  s->parameters.way = way;
+  if (staged) {
+    launch(s, "cell_fluxes", box_widened(s->cells, way.axis, 0, 1));
+    launch(s, for_cells, s->cells);
+  } else {
+    launch_sweep(s, for_cells);
+  }
+  fill_ghosts(s, swept_group(way));
+  show(s, stage, staged ? "cell_fluxes" : for_cells, SHOW_MASS_FLUX, way.mass_flux);
+  show(s, stage, for_cells, SHOW_GAS, way.new_density);
+  if (staged) {
+    launch(s, "node_masses", box_widened(s->points, way.axis, 1, 1));
+    launch(s, "node_fluxes", box_widened(s->points, way.axis, 1, 0));
+    launch(s, for_nodes, s->points);
+  } else {
+    launch_sweep(s, for_nodes);
+  }
+  show(s, stage, for_nodes, SHOW_VELOCITY, way.new_velocity);
+}
+
+static void take_step(solver *s, int first_axis) {
+  move_with_the_gas(s);
   remap(s, sweep_of(first_axis, true));
   remap(s, sweep_of(!first_axis, false));
   fill_ghosts(s, velocity_group());

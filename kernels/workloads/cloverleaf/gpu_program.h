@@ -1,3 +1,3 @@
 /* The CloverLeaf program for backends that compile at run time. The build flattens it into one string. */
 #include "kernels/common_kernels.h"
-#include "kernels/workloads/cloverleaf/map_kernels.h"
+#include "kernels/workloads/cloverleaf/fused_gpu.h"

@@ -1,6 +1,5 @@
-/* The CloverLeaf kernels. `staged` runs each stage of the reference as a kernel. `fused` makes a sweep's five
- * stages into two, which find the fluxes on both sides of a point and store only what a later kernel needs.
- */
+/* The CloverLeaf kernels that are one stage of the reference each. `fused` replaces the five of a sweep by
+ * two. */
 #pragma once
 
 #include "kernels/workloads/cloverleaf/arguments.h"
@@ -55,28 +54,4 @@ STAGE_KERNEL(cell_update, p.way.axis, apply_cell_fluxes, p.way)
 STAGE_KERNEL(node_masses, p.way.axis, find_node_masses, p.way)
 STAGE_KERNEL(node_fluxes, p.way.axis, find_momentum_flux, p.way, p.metrics)
 STAGE_KERNEL(node_update, p.way.axis, apply_momentum_fluxes, p.way)
-#endif
-
-INLINE void advect_cell(point cell, sweep s, cell_metrics m) {
-  cell_flux low = cell_flux_at(cell, s, 0, m);
-  remap_cell(cell, s, low, cell_flux_at(cell, s, 1, m));
-  put(cell, s.mass_flux, low.mass);
-}
-
-INLINE void advect_node(point node, sweep s, cell_metrics m) {
-  real low = node_flux_at(node, s, -1), high = node_flux_at(node, s, 0), mass = node_mass_before(node, s, 0);
-  remap_node(node, s, momentum_flux_at(node, s, -1, low, node_mass_before(node, s, -1), mass, m),
-             momentum_flux_at(node, s, 0, high, mass, node_mass_before(node, s, 1), m), low - high,
-             node_mass_after(node, s, 0));
-}
-
-#define SWEEP_KERNELS(suffix, axis, is_first)                                                                \
-  STAGE_KERNEL(advect_cells_##suffix, axis, advect_cell, sweep_of(axis, is_first), p.metrics)                \
-  STAGE_KERNEL(advect_nodes_##suffix, axis, advect_node, sweep_of(axis, is_first), p.metrics)
-
-#if !HAS_GROUPS || !STAGED
-SWEEP_KERNELS(x1, 0, 1)
-SWEEP_KERNELS(y1, 1, 1)
-SWEEP_KERNELS(x2, 0, 0)
-SWEEP_KERNELS(y2, 1, 0)
 #endif

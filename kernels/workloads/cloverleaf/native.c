@@ -2,9 +2,7 @@
 #include "kernels/cpu/dialect.h"
 
 #include "kernels/common_kernels.h"
-#include "kernels/workloads/cloverleaf/map_kernels.h"
-
-#define NATIVE_SWEEP(suffix) NATIVE_MAP(advect_cells_##suffix), NATIVE_MAP(advect_nodes_##suffix)
+#include "kernels/workloads/cloverleaf/fused_cpu.h"
 
 NATIVE_PROGRAM("cloverleaf", COMMON_NATIVE_KERNELS, NATIVE_MAP(time_step), NATIVE_MAP(walls),
                NATIVE_MAP(viscosity), NATIVE_MAP(kinetic_energy), NATIVE_MAP(pdv_predict),
