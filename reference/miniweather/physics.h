@@ -58,16 +58,18 @@ INLINE real pressure_slope(real excess) {
  * background is constant, and along the height it balances gravity. */
 INLINE air face_flux(air a, air b, air c, air d, level background, stage_rates rates, int axis, int is_wall) {
   const real hyperviscosity = (real)1 / 320; /* beta / 16, with beta = 0.05 */
-  air face, flux;                            /* twelve times the fourth-order face value */
+  const real carried = is_wall ? 0 : rates.dt_over_width * ((real)1 / 12),
+             spread = is_wall ? 0 : hyperviscosity; /* no mass crosses a wall */
+  air face, flux; /* `face` is twelve times the fourth-order value there */
   EACH (n, AIR_FIELDS) {
     face.v[n] = FMA(7, b.v[n] + c.v[n], -(a.v[n] + d.v[n]));
-    flux.v[n] = hyperviscosity * FMA(3, b.v[n] - c.v[n], d.v[n] - a.v[n]);
+    flux.v[n] = (n == RHO ? spread : hyperviscosity) * FMA(3, b.v[n] - c.v[n], d.v[n] - a.v[n]);
   }
-  real mass = is_wall ? 0 : rates.dt_over_width * ((real)1 / 12) * face.v[RHO_U + axis];
+  real mass = carried * face.v[RHO_U + axis];
   real speed = DIVIDE(mass, FMA(12, background.density, face.v[RHO]));
   real excess = face.v[RHO_THETA] * background.excess_scale;
 
-  flux.v[RHO] = is_wall ? 0 : mass + flux.v[RHO];
+  flux.v[RHO] += mass;
   flux.v[RHO_U] = FMA(speed, face.v[RHO_U], flux.v[RHO_U]);
   flux.v[RHO_W] = FMA(speed, face.v[RHO_W], flux.v[RHO_W]);
   flux.v[RHO_THETA] = FMA(speed, FMA(12, background.rho_theta, face.v[RHO_THETA]), flux.v[RHO_THETA]);

@@ -106,11 +106,7 @@ static void sweep_z_task(const native_task *task) {
         if (k != row_within(k, p))
           fill_ghost_row(input_row(rings, stage, k), input_row(rings, stage, row_within(k, p)), lanes,
                          background_of(b.rows, k)->ghost_ratio);
-      const level background = background_of(b.rows, face)->low_face;
-      if (is_wall(face, p))
-        cross_face(rings, stage, face, lanes, background, p.rates[stage], 1);
-      else
-        cross_face(rings, stage, face, lanes, background, p.rates[stage], 0);
+      cross_face(rings, stage, face, lanes, background_of(b.rows, face)->low_face, p.rates[stage], is_wall(face, p));
     }
     if (top - SWEEP_REACH >= cells.lower[1])
       copy_cells(b.output + layout_index(p.array, cells.lower[0], top - SWEEP_REACH, 0), size, rings->result,

@@ -9,6 +9,9 @@
 
 #define LONGEST_RUN (X_RUN > Z_RUN ? X_RUN : Z_RUN)
 
+/* A bound that is constant only after inlining comes too late for some compilers to unroll by. */
+#define EACH_UP_TO(n, count) EACH (n, LONGEST_RUN + 3) if (n < (count))
+
 /* A plane has a slot for each item. There is one for each place in a run, and then one for fluxes. */
 INLINE air get(LOCAL_POINTER const real *planes, int plane, int item) {
   air q;
@@ -62,26 +65,26 @@ INLINE void sweep(box tile, sweep_parameters p, sweep_buffers b, LOCAL_POINTER r
   const int lowest = me.floor > 0 ? me.floor : 0, highest = me.ceiling <= last ? me.ceiling - 1 : last;
 
   air start[LONGEST_RUN], q[LONGEST_RUN + 3], flux[LONGEST_RUN + 1]; /* q[2] is the run's first cell */
-  EACH (n, run) {
+  EACH_UP_TO(n, run) {
     index64 place = origin + clamped(first + n, lowest, highest);
     if (axis == 0 && p.wraps) place = wrapped(place, p.cells[0]);
     q[2 + n] = start[n] = load_air(b.start + line_start + place * step, size);
   }
 
   EACH (stage, SWEEP_STAGES) {
-    EACH (n, run)
+    EACH_UP_TO(n, run)
       if (n == 0 || n >= run - STAGE_REACH || is_near_wall) put(planes, n, item, q[2 + n]);
     BARRIER();
-    EACH (n, run + 3)
+    EACH_UP_TO(n, run + 3)
       if (n < 2 || n == run + 2) q[n] = get_nearby(planes, me, n - 2);
     if (is_near_wall)
-      EACH (n, run + 3) {
+      EACH_UP_TO(n, run + 3) {
         const int place = clamped(first + n - 2, 0, last), within = clamped(place, lowest, highest);
         if (place != within)
           q[n] =
               wall_ghost(get(planes, within % run, within / run * lines + me.line), rows[place].ghost_ratio);
       }
-    EACH (n, run) {
+    EACH_UP_TO(n, run) {
       const int face = first + n;
       flux[n] = face_flux(q[n], q[n + 1], q[n + 2], q[n + 3],
                           axis == 0 ? rows->centre
@@ -91,11 +94,11 @@ INLINE void sweep(box tile, sweep_parameters p, sweep_buffers b, LOCAL_POINTER r
     put(planes, run, item, flux[0]);
     BARRIER();
     flux[run] = get(planes, run, me.turn + 1 < me.turns ? item + lines : item);
-    EACH (n, run)
+    EACH_UP_TO(n, run)
       q[2 + n] = after_stage(start[n], flux[n], flux[n + 1], q[2 + n].v[RHO], p.rates[stage], axis);
   }
 
-  EACH (n, run)
+  EACH_UP_TO(n, run)
     if (own_line && first + n >= SWEEP_REACH && first + n < SWEEP_REACH + length)
       store_air(b.output + line_start + (origin + first + n) * step, size, q[2 + n]);
 }
