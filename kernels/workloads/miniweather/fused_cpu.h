@@ -14,17 +14,34 @@ INLINE void copy_cells(real *to, index64 to_spacing, const real *from, index64 f
   EACH (n, AIR_FIELDS) memcpy(to + n * to_spacing, from + n * from_spacing, (size_t)count * sizeof(real));
 }
 
+/* The rows of global memory that a task will copy next. */
+typedef struct {
+  const real *input, *output;
+  index64 spacing, width;
+} coming_rows;
+
+/* Each stage asks for its share of them, so that memory works while it computes. */
+INLINE void prefetch_share(coming_rows next, int stage) {
+  const index64 line = 64 / REAL_BYTES, share = divide_up(next.width, SWEEP_STAGES * line) * line;
+  for (index64 i = stage * share; i < least_index((stage + 1) * share, next.width); i += line)
+    EACH (n, AIR_FIELDS) {
+      __builtin_prefetch(next.input + n * next.spacing + i, 0, 2);
+      __builtin_prefetch(next.output + n * next.spacing + i, 1, 2);
+    }
+}
+
 typedef struct {
   real start[ROW], state[ROW], fluxes[ROW];
 } x_scratch;
 
 /* Each stage's results lie two places lower than its input, so that every loop starts on a whole vector. */
-INLINE void sweep_row(x_scratch *rows, index64 width, level background, const stage_rates *rates) {
+INLINE void sweep_row(x_scratch *rows, index64 width, level background, const stage_rates *rates, coming_rows next) {
   for (int stage = 0; stage < SWEEP_STAGES; stage++) {
     const real *q = stage == 0 ? rows->start : rows->state, *start = rows->start + STAGE_REACH * (stage + 1L);
     const index64 cells = width + 2L * STAGE_REACH * (SWEEP_STAGES - 1 - stage);
     const stage_rates rate = rates[stage];
     real *fluxes = rows->fluxes;
+    prefetch_share(next, stage);
     EACH_LANE (i, 0, whole_vectors(cells + 1))
       store_air(fluxes + i, SPACING,
                 face_flux(load_air(q + i, SPACING), load_air(q + i + 1, SPACING),
@@ -49,7 +66,7 @@ static void sweep_x_task(const native_task *task) {
       store_air(rows->start + place, SPACING,
                 load_air(b.start + row + (p.wraps ? wrapped(i, p.cells[0]) : i), size));
     }
-    sweep_row(rows, width, background_of(b.rows, k)->centre, p.rates);
+    sweep_row(rows, width, background_of(b.rows, k)->centre, p.rates, (coming_rows){b.start + row + first + width, b.output + row + first, size, width});
     copy_cells(b.output + row + first, size, rows->state, SPACING, width);
   }
 }
@@ -95,12 +112,13 @@ static void sweep_z_task(const native_task *task) {
   z_scratch *rings = task->scratch;
   const index64 width = box_extent(cells, 0), lanes = whole_vectors(width), size = p.array.size;
   for (index64 top = cells.lower[1] - SWEEP_REACH; top < cells.upper[1] + SWEEP_REACH; top++) {
-    if (top == row_within(top, p))
-      copy_cells(input_row(rings, 0, top), SPACING, b.start + layout_index(p.array, cells.lower[0], top, 0),
-                 size, width);
+    const real *input = b.start + layout_index(p.array, cells.lower[0], top, 0);
+    real *output = b.output + layout_index(p.array, cells.lower[0], most_index(top - SWEEP_REACH, cells.lower[1]), 0);
+    if (top == row_within(top, p)) copy_cells(input_row(rings, 0, top), SPACING, input, size, width);
     for (int stage = 0; stage < SWEEP_STAGES; stage++) {
       const index64 face = top - 1 - (index64)STAGE_REACH * stage,
                     lowest = cells.lower[1] - (index64)STAGE_REACH * (SWEEP_STAGES - 1 - stage);
+      prefetch_share((coming_rows){input + p.array.stride[1], output, size, width}, stage);
       if (face < most_index(lowest, p.floor) || face > p.ceiling) continue;
       for (index64 k = face - 2; k < face + 2; k++)
         if (k != row_within(k, p))
@@ -108,8 +126,6 @@ static void sweep_z_task(const native_task *task) {
                          background_of(b.rows, k)->ghost_ratio);
       cross_face(rings, stage, face, lanes, background_of(b.rows, face)->low_face, p.rates[stage], is_wall(face, p));
     }
-    if (top - SWEEP_REACH >= cells.lower[1])
-      copy_cells(b.output + layout_index(p.array, cells.lower[0], top - SWEEP_REACH, 0), size, rings->result,
-                 SPACING, width);
+    if (top - SWEEP_REACH >= cells.lower[1]) copy_cells(output, size, rings->result, SPACING, width);
   }
 }

@@ -75,7 +75,7 @@ static launch_shape cpu_shape(const device_choice *choice, int axis, box cells) 
   if (choice->group[0]) width = (int)least_index(choice->group[0], CPU_SWEEP_WIDTH);
   int64_t rows = box_extent(cells, 1), columns = divide_up(box_extent(cells, 0), width);
   int64_t share = divide_up(rows * columns, threads > 1 ? 2L * threads : 1);
-  int height = axis == 0 ? knob("XH", 1) : even_piece(rows, least_index(most_index(share, RIM), TALLEST), 1);
+  int height = axis == 0 ? 1 : even_piece(rows, least_index(most_index(share, RIM), TALLEST), 1);
   return (launch_shape){{width, choice->group[1] ? choice->group[1] : height, 1}, 1};
 }
 
