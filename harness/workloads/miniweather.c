@@ -40,6 +40,18 @@ static void start_case(flow_case *flow) {
   flow->cfl = DEFAULT_CFL;
 }
 
+/* With the earlier bubbles of its sign whose bounding boxes meet its own. */
+static double stacked_amplitude(const weather_case *own, const bubble *added) {
+  double sum = added->amplitude;
+  for (const bubble *b = own->bubbles; b < own->bubbles + own->count; b++) {
+    bool adds = b->amplitude * added->amplitude > 0;
+    for (int axis = 0; axis < 2; axis++)
+      adds = adds && fabs(b->centre[axis] - added->centre[axis]) < b->radius[axis] + added->radius[axis];
+    if (adds) sum += b->amplitude;
+  }
+  return sum;
+}
+
 static void read_bubble(section *s) {
   weather_case *own = (weather_case *)s->flow->own.bytes;
   const ini_entry *amplitude = section_require(s, "amplitude"), *centre = section_require(s, "centre"),
@@ -48,8 +60,9 @@ static void read_bubble(section *s) {
   section_numbers(s, amplitude, 1, &added.amplitude);
   section_numbers(s, centre, 2, added.centre);
   section_numbers(s, radius, 2, added.radius);
-  if (fabs(added.amplitude) > STRONGEST_BUBBLES)
-    REFUSE(s, amplitude, "amplitude must be between -%g and %g K", STRONGEST_BUBBLES, STRONGEST_BUBBLES);
+  if (fabs(stacked_amplitude(own, &added)) > STRONGEST_BUBBLES)
+    REFUSE(s, amplitude, "amplitude, with that of the bubbles it overlaps, must be within %g K of zero",
+           STRONGEST_BUBBLES);
   if (added.radius[0] <= 0 || added.radius[1] <= 0) REFUSE(s, radius, "each radius must be greater than 0");
   if (own->count == MOST_BUBBLES) REFUSE(s, s->header, "a case may have at most %d bubbles", MOST_BUBBLES);
   if (section_is_healthy(s)) own->bubbles[own->count++] = added;
@@ -179,7 +192,7 @@ static bool summarise(instance *source, const survey *state, result *found, fail
 /* Those of a sound wave as strong as the bubbles; no rounding is in proportion to the background. */
 static void field_scales(const setup *job, double scales[MOST_FIELDS]) {
   const atmosphere lowest = atmosphere_at(job->mesh.lower[1]);
-  double warmth = 0;
+  double warmth = 1e-6; /* still air needs a scale too */
   for (int n = 0; n < own_case(job)->count; n++)
     warmth = fmax(warmth, fabs(own_case(job)->bubbles[n].amplitude));
   scales[RHO_THETA] = lowest.density * warmth;

@@ -60,7 +60,7 @@ INLINE air face_flux(air a, air b, air c, air d, level background, stage_rates r
   const real hyperviscosity = (real)1 / 320; /* beta / 16, with beta = 0.05 */
   const real carried = is_wall ? 0 : rates.dt_over_width * ((real)1 / 12),
              spread = is_wall ? 0 : hyperviscosity; /* no mass crosses a wall */
-  air face, flux; /* `face` is twelve times the fourth-order value there */
+  air face, flux;                                   /* `face` is twelve times the fourth-order value there */
   EACH (n, AIR_FIELDS) {
     face.v[n] = FMA(7, b.v[n] + c.v[n], -(a.v[n] + d.v[n]));
     flux.v[n] = (n == RHO ? spread : hyperviscosity) * FMA(3, b.v[n] - c.v[n], d.v[n] - a.v[n]);

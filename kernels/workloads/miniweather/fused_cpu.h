@@ -35,7 +35,8 @@ typedef struct {
 } x_scratch;
 
 /* Each stage's results lie two places lower than its input, so that every loop starts on a whole vector. */
-INLINE void sweep_row(x_scratch *rows, index64 width, level background, const stage_rates *rates, coming_rows next) {
+INLINE void sweep_row(x_scratch *rows, index64 width, level background, const stage_rates *rates,
+                      coming_rows next) {
   for (int stage = 0; stage < SWEEP_STAGES; stage++) {
     const real *q = stage == 0 ? rows->start : rows->state, *start = rows->start + STAGE_REACH * (stage + 1L);
     const index64 cells = width + 2L * STAGE_REACH * (SWEEP_STAGES - 1 - stage);
@@ -66,7 +67,8 @@ static void sweep_x_task(const native_task *task) {
       store_air(rows->start + place, SPACING,
                 load_air(b.start + row + (p.wraps ? wrapped(i, p.cells[0]) : i), size));
     }
-    sweep_row(rows, width, background_of(b.rows, k)->centre, p.rates, (coming_rows){b.start + row + first + width, b.output + row + first, size, width});
+    sweep_row(rows, width, background_of(b.rows, k)->centre, p.rates,
+              (coming_rows){b.start + row + first + width, b.output + row + first, size, width});
     copy_cells(b.output + row + first, size, rows->state, SPACING, width);
   }
 }
@@ -113,7 +115,8 @@ static void sweep_z_task(const native_task *task) {
   const index64 width = box_extent(cells, 0), lanes = whole_vectors(width), size = p.array.size;
   for (index64 top = cells.lower[1] - SWEEP_REACH; top < cells.upper[1] + SWEEP_REACH; top++) {
     const real *input = b.start + layout_index(p.array, cells.lower[0], top, 0);
-    real *output = b.output + layout_index(p.array, cells.lower[0], most_index(top - SWEEP_REACH, cells.lower[1]), 0);
+    real *output =
+        b.output + layout_index(p.array, cells.lower[0], most_index(top - SWEEP_REACH, cells.lower[1]), 0);
     if (top == row_within(top, p)) copy_cells(input_row(rings, 0, top), SPACING, input, size, width);
     for (int stage = 0; stage < SWEEP_STAGES; stage++) {
       const index64 face = top - 1 - (index64)STAGE_REACH * stage,
@@ -124,7 +127,8 @@ static void sweep_z_task(const native_task *task) {
         if (k != row_within(k, p))
           fill_ghost_row(input_row(rings, stage, k), input_row(rings, stage, row_within(k, p)), lanes,
                          background_of(b.rows, k)->ghost_ratio);
-      cross_face(rings, stage, face, lanes, background_of(b.rows, face)->low_face, p.rates[stage], is_wall(face, p));
+      cross_face(rings, stage, face, lanes, background_of(b.rows, face)->low_face, p.rates[stage],
+                 is_wall(face, p));
     }
     if (top - SWEEP_REACH >= cells.lower[1]) copy_cells(output, size, rings->result, SPACING, width);
   }

@@ -10,7 +10,9 @@
 #define LONGEST_RUN (X_RUN > Z_RUN ? X_RUN : Z_RUN)
 
 /* A bound that is constant only after inlining comes too late for some compilers to unroll by. */
-#define EACH_UP_TO(n, count) EACH (n, LONGEST_RUN + 3) if (n < (count))
+#define EACH_UP_TO(n, count)                                                                                 \
+  EACH (n, LONGEST_RUN + 3)                                                                                  \
+    if (n < (count))
 
 /* A plane has a slot for each item. There is one for each place in a run, and then one for fluxes. */
 INLINE air get(LOCAL_POINTER const real *planes, int plane, int item) {
@@ -73,12 +75,11 @@ INLINE void sweep(box tile, sweep_parameters p, sweep_buffers b, LOCAL_POINTER r
 
   EACH (stage, SWEEP_STAGES) {
     EACH_UP_TO(n, run)
-      if (n == 0 || n >= run - STAGE_REACH || is_near_wall) put(planes, n, item, q[2 + n]);
+    if (n == 0 || n >= run - STAGE_REACH || is_near_wall) put(planes, n, item, q[2 + n]);
     BARRIER();
     EACH_UP_TO(n, run + 3)
-      if (n < 2 || n == run + 2) q[n] = get_nearby(planes, me, n - 2);
-    if (is_near_wall)
-      EACH_UP_TO(n, run + 3) {
+    if (n < 2 || n == run + 2) q[n] = get_nearby(planes, me, n - 2);
+    if (is_near_wall) EACH_UP_TO(n, run + 3) {
         const int place = clamped(first + n - 2, 0, last), within = clamped(place, lowest, highest);
         if (place != within)
           q[n] =
@@ -95,12 +96,12 @@ INLINE void sweep(box tile, sweep_parameters p, sweep_buffers b, LOCAL_POINTER r
     BARRIER();
     flux[run] = get(planes, run, me.turn + 1 < me.turns ? item + lines : item);
     EACH_UP_TO(n, run)
-      q[2 + n] = after_stage(start[n], flux[n], flux[n + 1], q[2 + n].v[RHO], p.rates[stage], axis);
+    q[2 + n] = after_stage(start[n], flux[n], flux[n + 1], q[2 + n].v[RHO], p.rates[stage], axis);
   }
 
   EACH_UP_TO(n, run)
-    if (own_line && first + n >= SWEEP_REACH && first + n < SWEEP_REACH + length)
-      store_air(b.output + line_start + (origin + first + n) * step, size, q[2 + n]);
+  if (own_line && first + n >= SWEEP_REACH && first + n < SWEEP_REACH + length)
+    store_air(b.output + line_start + (origin + first + n) * step, size, q[2 + n]);
 }
 
 #define SWEEP_KERNEL(name, axis, run, lines)                                                                 \
