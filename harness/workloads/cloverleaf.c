@@ -209,4 +209,4 @@ const workload CLOVERLEAF_WORKLOAD = {.name = "cloverleaf",
                                       .check_truth = cloverleaf_check_truth,
                                       .self_test_case = SELF_TEST_DECK,
                                       .self_test_kernels =
-                                          KEYS("accelerate", "advect_nodes_x1", "walls", "unpack")};
+                                          KEYS("accelerate", "advect_nodes_x_first", "walls", "unpack")};

@@ -8,9 +8,6 @@
 /* The host queues up to this many steps before it looks at the clock. */
 #define BATCH_LENGTH 64
 
-/* The most points in a row of a CPU's tile. */
-#define SWEEP_TILE_WIDTH 1024
-
 enum { RUNNING, HALTED_AT_END, HALTED_BY_SHORT_STEP };
 
 /* Lives on the device, so that the host need not wait for each time step. */

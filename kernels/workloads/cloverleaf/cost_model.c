@@ -26,7 +26,7 @@ static void viscosity_alone(index64 i, index64 j, index64 k, step_parameters p, 
 }
 
 kernel_cost INSTANCE(cloverleaf_cost_model)(const char *kernel) {
-  const bool is_first = strchr(kernel, '1');
+  const bool is_first = strstr(kernel, "_first");
   const double mean_group = 17.0 / 5; /* arrays in an exchange */
   const double cells = flops_of(cell_fluxes_at, is_first) + flops_of(cell_update_at, is_first),
                nodes = flops_of(node_masses_at, is_first) + flops_of(node_fluxes_at, is_first) +

@@ -15,6 +15,7 @@ typedef struct {
   const cloverleaf_problem *clover;
   const eulermark_harness *harness;
   box points, cells;
+  launch_shape shape;
   step_parameters parameters;
   step_buffers buffers;
   session device;
@@ -25,27 +26,7 @@ typedef struct {
 } solver;
 
 static void launch(solver *s, const char *kernel, box range) {
-  session_map(&s->device, kernel, range, ARGUMENTS(s->parameters, s->buffers));
-}
-
-/* A CPU's tiles cut the width evenly, and are as tall as leaves a few for each thread. */
-static launch_shape cpu_tiles(box points, const device_choice *choice) {
-  const int64_t columns = divide_up(points.upper[0], SWEEP_TILE_WIDTH), threads = choice->info.units;
-  const int64_t layers = threads > 1 ? divide_up(4 * threads, columns) : 1;
-  launch_shape shape = {{(int)divide_up(points.upper[0], 8 * columns) * 8,
-                         (int)most_index(divide_up(points.upper[1], layers), 8), 1},
-                        1};
-  if (choice->group[0]) shape.tile[0] = (int)least_index(choice->group[0], SWEEP_TILE_WIDTH);
-  if (choice->group[1]) shape.tile[1] = choice->group[1];
-  return shape;
-}
-
-static void launch_sweep(solver *s, const char *kernel) {
-  if (s->device.choice.info.has_groups)
-    launch(s, kernel, s->points);
-  else
-    session_tiles(&s->device, kernel, s->points, cpu_tiles(s->points, &s->device.choice),
-                  ARGUMENTS(s->parameters, s->buffers));
+  session_tiles(&s->device, kernel, range, s->shape, ARGUMENTS(s->parameters, s->buffers));
 }
 
 static box_field array_at(const solver *s, int array) {
@@ -86,22 +67,14 @@ static void remap(solver *s, sweep way) {
   const char *for_cells = staged ? "cell_update" : ADVECTION_KERNELS[0][way.is_first][way.axis],
              *for_nodes = staged ? "node_update" : ADVECTION_KERNELS[1][way.is_first][way.axis];
   s->parameters.way = way;
-  if (staged) {
-    launch(s, "cell_fluxes", box_widened(s->cells, way.axis, 0, 1));
-    launch(s, for_cells, s->cells);
-  } else {
-    launch_sweep(s, for_cells);
-  }
+  if (staged) launch(s, "cell_fluxes", box_widened(s->cells, way.axis, 0, 1));
+  launch(s, for_cells, staged ? s->cells : s->points); /* the last point has a face, though no cell */
   fill_ghosts(s, swept_group(way));
   show(s, stage, staged ? "cell_fluxes" : for_cells, SHOW_MASS_FLUX, way.mass_flux);
   show(s, stage, for_cells, SHOW_GAS, way.new_density);
-  if (staged) {
-    launch(s, "node_masses", box_widened(s->points, way.axis, 1, 1));
-    launch(s, "node_fluxes", box_widened(s->points, way.axis, 1, 0));
-    launch(s, for_nodes, s->points);
-  } else {
-    launch_sweep(s, for_nodes);
-  }
+  if (staged) launch(s, "node_masses", box_widened(s->points, way.axis, 1, 1));
+  if (staged) launch(s, "node_fluxes", box_widened(s->points, way.axis, 1, 0));
+  launch(s, for_nodes, s->points);
   show(s, stage, for_nodes, SHOW_VELOCITY, way.new_velocity);
 }
 
@@ -199,6 +172,7 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
                 harness,
                 own_points(clover->place),
                 own_cells(clover->place),
+                CLOVERLEAF_SOLVER.tiles(problem, &link->choice),
                 .parameters = {.array = cloverleaf_layout(problem), .metrics = metrics_of(clover)}};
   kernel_source source;
   CLOVERLEAF_SOLVER.source(problem, &link->choice, &source);

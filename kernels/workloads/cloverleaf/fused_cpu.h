@@ -2,6 +2,7 @@
  * own, so that no flux is found twice, and what passes between the stages stays in the cache. */
 #pragma once
 
+#include "kernels/workloads/cloverleaf/cpu_tile.h"
 #include "kernels/workloads/cloverleaf/map_kernels.h"
 
 enum { KEPT_FLUX, KEPT_ENERGY, KEPT_BEFORE = KEPT_ENERGY, KEPT_AFTER, KEPT_X, KEPT_Y, KEPT_ARRAYS };
@@ -85,10 +86,10 @@ INLINE void advect_nodes(const native_task *task, sweep s) {
     advect_nodes(task, sweep_of(axis, is_first));                                                            \
   }
 
-SWEEP_KERNELS(x1, 0, 1)
-SWEEP_KERNELS(y1, 1, 1)
-SWEEP_KERNELS(x2, 0, 0)
-SWEEP_KERNELS(y2, 1, 0)
+SWEEP_KERNELS(x_first, 0, 1)
+SWEEP_KERNELS(y_first, 1, 1)
+SWEEP_KERNELS(x_second, 0, 0)
+SWEEP_KERNELS(y_second, 1, 0)
 
 #define NATIVE_TILE(name)                                                                                    \
   { #name, name##_task, sizeof(sweep_scratch) }

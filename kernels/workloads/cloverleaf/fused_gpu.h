@@ -23,8 +23,8 @@ INLINE void advect_node(point node, sweep s, cell_metrics m) {
   STAGE_KERNEL(advect_nodes_##suffix, axis, advect_node, sweep_of(axis, is_first), p.metrics)
 
 #if !STAGED
-SWEEP_KERNELS(x1, 0, 1)
-SWEEP_KERNELS(y1, 1, 1)
-SWEEP_KERNELS(x2, 0, 0)
-SWEEP_KERNELS(y2, 1, 0)
+SWEEP_KERNELS(x_first, 0, 1)
+SWEEP_KERNELS(y_first, 1, 1)
+SWEEP_KERNELS(x_second, 0, 0)
+SWEEP_KERNELS(y_second, 1, 0)
 #endif

@@ -8,5 +8,5 @@ NATIVE_PROGRAM("cloverleaf", COMMON_NATIVE_KERNELS, NATIVE_MAP(time_step), NATIV
                NATIVE_MAP(viscosity), NATIVE_MAP(kinetic_energy), NATIVE_MAP(pdv_predict),
                NATIVE_MAP(accelerate), NATIVE_MAP(pdv_correct), NATIVE_MAP(cell_fluxes),
                NATIVE_MAP(cell_update), NATIVE_MAP(node_masses), NATIVE_MAP(node_fluxes),
-               NATIVE_MAP(node_update), NATIVE_SWEEP(x1), NATIVE_SWEEP(y1), NATIVE_SWEEP(x2),
-               NATIVE_SWEEP(y2))
+               NATIVE_MAP(node_update), NATIVE_SWEEP(x_first), NATIVE_SWEEP(y_first), NATIVE_SWEEP(x_second),
+               NATIVE_SWEEP(y_second))

@@ -1,0 +1,163 @@
+/* CloverLeaf: the original's results and decks, and the same bits on every port. */
+#include "tests/support/testing.h"
+
+#include "harness/workloads/cloverleaf_case.h"
+
+#define SHAPES "tests/fuzz/seeds/shapes.in"
+#define TWO_STATES                                                                                           \
+  "state 1 density=0.2 energy=1\nstate 2 density=1 energy=2.5 geometry=rectangle xmax=50 ymax=20\n"
+
+static void assert_close(const json_t *entry, const char *path, double expected) {
+  assert_near(number_at(entry, path), expected, 1e-11 * expected);
+}
+
+static void note_check(void *count, const check_outcome *check) {
+  if (!check_passed(check)) fail_msg("%s: %s", check->name, check->detail);
+  ++*(int *)count;
+}
+
+TEST(the_reference_gives_the_originals_summaries) {
+  int count = 0;
+  cloverleaf_check_truth(&(check_log){note_check, &count}, false);
+  assert_int_equal(count, 4);
+}
+
+/* The figures are those of CloverLeaf_ref (commit 0fdb917) on this deck, printed with 17 digits. */
+TEST(a_deck_with_every_shape_and_moving_walls_gives_the_originals_result) {
+  const json_t *entry = result_at(expect(0, "$E run " SHAPES " --backend serial --steps 0 --json -"), 0);
+  assert_close(entry, "totals.mass", 12.109375000000094);
+  assert_close(entry, "totals.kinetic_energy", 0.53460042968749799);
+  entry = result_at(expect(0, "$E run " SHAPES " --backend serial --json -"), 0);
+  assert_near(number_at(entry, "steps"), 85, 0);
+  assert_close(entry, "simulated_time", 4.0170246672091654);
+  assert_close(entry, "volume", 24);
+  assert_close(entry, "totals.mass", 13.732035100487035);
+  assert_close(entry, "totals.internal_energy", 30.332410234136741);
+  assert_close(entry, "totals.kinetic_energy", 1.2987771994479416);
+}
+
+static short_text digest_of(const char *text) {
+  short_text digest;
+  write_scratch("clover.in", text);
+  TEXT_FORMAT(digest.text, "%s",
+              text_at(result_at(expect(0, "$E run $T/clover.in --backend reference --json -"), 0), "digest"));
+  return digest;
+}
+
+TEST(a_deck_may_be_typed_in_any_of_the_originals_ways_or_as_a_case_file) {
+  static const char *const same[] = {
+      "\xef\xbb\xbf*CLOVER\r\nSTATE 2, Density = 1.0D0, energy 25e-1 geometry=Rectangle \\\r\n xmax=50 "
+      "ymax=20 ! hot\r\n"
+      "\tstate 1 density=.2 energy=1.\r\nend_step\r\n7 ; steps\r\n*EndClover\r\n",
+      "A title\n*clover\n" TWO_STATES
+      "end_step=7 test_problem 1 use_c_kernels profiler_on\n*endclover\nend_step=9",
+      "[case]\nworkload=cloverleaf\n[grid]\ncells=10x10\nupper=100 100\n[time]\nsteps=7\n"
+      "[state a]\ndensity=0.2\nenergy=1\n[state b]\ndensity=1\nenergy=2.5\nbox=0 50 0 20\n"};
+  const short_text plain = digest_of("*clover\n" TWO_STATES "end_step=7\n*endclover\n");
+  for (int i = 0; i < COUNT_OF(same); i++) assert_string_equal(digest_of(same[i]).text, plain.text);
+  assert_string_not_equal(digest_of("*clover\n" TWO_STATES "end_step=6\n*endclover\n").text, plain.text);
+}
+
+TEST(a_bad_deck_is_refused_with_its_line_and_cause) {
+  static const char *const rows[][2] = {
+      {"x_cels=4", "4: unknown keyword 'x_cels'"},
+      {"x_cells=0", "4: x_cells: "},
+      {"end_time=soon", "4: end_time: "},
+      {"end_time=1,5", "4: unknown keyword '5'"},
+      {"max_timestep=-1", "4: max_timestep must be greater than 0"},
+      {"ymax=", "4: ymax needs a value"},
+      {"xmin=100", "4: xmax must be greater than xmin"},
+      {"state 2 density=1", "4: state 2 was already given on line 3"},
+      {"state 65 density=1", "4: state: "},
+      {"state 3 energy=1", "4: state 3 needs a density"},
+      {"state 3 density=1", "4: state 3 needs a geometry"},
+      {"state 3 density=1 geometry=circle", "4: state 3 needs a radius"},
+      {"state 3 density=1 geometry=square", "4: unknown geometry 'square'"},
+      {"state 3 density=1 energy=1e200 geometry=point", "4: this state is out of the range of fp64"},
+      {"state 4 density=1 geometry=point", "5: the deck has no state 3"}};
+  char text[512];
+  for (int i = 0; i < COUNT_OF(rows); i++) {
+    TEXT_FORMAT(text, "*clover\n" TWO_STATES "%s\n*endclover\n", rows[i][0]);
+    write_scratch("bad.in", text);
+    TEXT_FORMAT(text, "bad.in:%s", rows[i][1]);
+    assert_contains(expect(2, "$E run $T/bad.in --backend reference")->err, text);
+  }
+  write_scratch("bad.in", "*clover\n" TWO_STATES);
+  assert_contains(expect(2, "$E run $T/bad.in --backend reference")->err, "without *endclover");
+}
+
+TEST(a_run_that_cannot_go_on_fails) {
+  write_scratch("short.in", "*clover\n" TWO_STATES "timestep_rise=0.1\n*endclover\n");
+  assert_contains(expect(1, "$E run $T/short.in --backend serial 2>&1")->out, "fell below 1e-7");
+  assert_contains(expect(1, "$E run $T/short.in --backend reference 2>&1")->out, "fell below 1e-7");
+}
+
+/* Parts as thin as their halos, and tiles as small as a point, put every seam beside a wall. */
+TEST(random_grids_parts_and_tiles_give_the_references_bits) {
+  for (int round = 0; round < 12; round++) {
+    int across = 1 + random_below(3), up = 1 + random_below(3);
+    assert_verdicts(
+        expect(0,
+               "$E verify " SHAPES " --cells %dx%d --steps 9 --parts %d --split %dx%d --group %dx%d "
+               "--variant fused,staged --precision %s --backend serial --json -",
+               2 * across - 1 + random_below(round + 1), 2 * up - 1 + random_below(round + 1), across * up,
+               across, up, 1 + random_below(9), 1 + random_below(4), round % 3 ? "fp64" : "fp32"),
+        2, "bitwise");
+  }
+}
+
+/* An odd number of steps would leave a repeat with the wrong sweep first, if a reset forgot it. */
+TEST(timed_repeats_start_afresh) {
+  const outcome *ran = expect(0, "$E bench " SHAPES " --steps 7 --repeats 20 --backend serial --json -");
+  assert_verdicts(ran, 1, "bitwise");
+  assert_true(number_at(result_at(ran, 0), "cell_steps_per_second") > 0);
+}
+
+TEST(fields_are_written_for_cells) {
+  expect(0, "$E run cloverleaf-test1 --steps 0 --backend serial --output $T/cells.csv");
+  assert_string_equal(expect(0, "sed -n '1p;2p;$=' $T/cells.csv | cut -d, -f1-5,7")->out,
+                      "x,y,density,velocity_x,velocity_y,energy\n0.5,0.5,1,0,0,2.5\n21\n");
+}
+
+/* The run ends within the second batch, whose remaining steps must do nothing. */
+TEST(the_gpu_kernels_have_no_race_and_stop_at_the_end) {
+  skip_unless(has_backend("opencl"), "there is no OpenCL device");
+  assert_verdicts(expect(0, "$E verify " SHAPES " --backend opencl --json -"), 1, "bitwise");
+  skip_unless(succeeds("command -v oclgrind"), "oclgrind is not installed");
+  assert_verdicts(expect(0, "oclgrind --data-races --check-api --log $T/log $E verify " SHAPES
+                            " --cells 5x4 --steps 2 "
+                            "--place opencl@1,serial@1 --json - && cat $T/log >&2 && ! test -s $T/log"),
+                  1, "bitwise");
+}
+
+static void assert_no_spills(const char *architecture) {
+  const json_t *kernels = member_at(
+                   result_at(expect(0, "$E profile cloverleaf --arch %s --json -", architecture), 0),
+                   "kernels"),
+               *row;
+  size_t index;
+  assert_int_equal(json_array_size(kernels), 14);
+  json_array_foreach (kernels, index, row)
+    assert_near(number_at(row, "spill_bytes") + number_at(row, "private_bytes"), 0, 0);
+}
+
+TEST(the_kernels_suit_cuda) {
+  skip_unless(succeeds("test -f $B/lib/compiler-cuda.so"), "the CUDA toolkit is not installed");
+  assert_no_spills("sm_90");
+}
+
+TEST(the_kernels_suit_hip) {
+  skip_unless(succeeds("test -f $B/emulator/libhip.so"), "HIP is not installed");
+  assert_no_spills("gfx90a");
+  assert_verdicts(expect(0, "LD_PRELOAD=$B/emulator/libhip.so $E verify " SHAPES
+                            " --cells 7x5 --steps 2 --backend hip --json -"),
+                  1, "bitwise");
+}
+
+RUN_TESTS(T(the_reference_gives_the_originals_summaries),
+          T(a_deck_with_every_shape_and_moving_walls_gives_the_originals_result),
+          T(a_deck_may_be_typed_in_any_of_the_originals_ways_or_as_a_case_file),
+          T(a_bad_deck_is_refused_with_its_line_and_cause), T(a_run_that_cannot_go_on_fails),
+          T(random_grids_parts_and_tiles_give_the_references_bits), T(timed_repeats_start_afresh),
+          T(fields_are_written_for_cells), T(the_gpu_kernels_have_no_race_and_stop_at_the_end),
+          T(the_kernels_suit_cuda), T(the_kernels_suit_hip))
