@@ -65,6 +65,10 @@ def tick_logarithmically(axis: Axis) -> None:
     axis.set_major_formatter(FuncFormatter(tick_text))
 
 
+def start_at_zero(axes: Axes) -> None:
+    axes.set_ylim(0, 1.06 * axes.dataLim.ymax)
+
+
 def finish_axes(axes: Axes, x_label: str, y_label: str) -> None:
     axes.set(xlabel=x_label, ylabel=y_label)
     axes.grid(True)
@@ -179,7 +183,7 @@ def line_plots(
             axes.set(**{f"{letter}scale": "log" for letter in logarithmic})
             add_legend(figure, draw_lines(axes, batch))
             if "y" not in logarithmic:
-                axes.set_ylim(bottom=0)
+                start_at_zero(axes)
             finish_axes(axes, x_label, y_label)
 
         yield Plot(name, title, caption, draw, height=3 + legend_height([line.label for line in batch]))

@@ -6,11 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Union
 
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from .tables import Table
 
 HALF_WIDTH, FULL_WIDTH = 5.4, 11.0  # inches
+
+# Turns a figure to a frame, and returns what changes between frames.
+FrameShower = Callable[[int], list[Artist]]
 
 
 @dataclass
@@ -28,7 +32,7 @@ class Animation:
     name: str
     title: str
     caption: str
-    draw: Callable[[Figure], Callable[[int], None]]  # returns what turns the figure to a frame
+    draw: Callable[[Figure], FrameShower]
     frames: int
     width: float = HALF_WIDTH
     height: float = 3.5

@@ -21,11 +21,12 @@ def staged_folder(folder: Path) -> Iterator[Callable[[str, bytes], None]]:
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as staging:
 
             def write(name: str, content: bytes) -> None:
-                (folder / name).parent.mkdir(exist_ok=True)
                 Path(staging, str(len(names))).write_bytes(content)
                 names.append(name)
 
             yield write
+            for parent in {(folder / name).parent for name in names}:
+                parent.mkdir(exist_ok=True)
             for number, name in enumerate(names):
                 Path(staging, str(number)).replace(folder / name)
         is_new = False
@@ -36,5 +37,4 @@ def staged_folder(folder: Path) -> Iterator[Callable[[str, bytes], None]]:
     finally:
         if is_new:
             with contextlib.suppress(OSError):
-                for empty in [*folder.iterdir(), folder]:
-                    empty.rmdir()
+                folder.rmdir()

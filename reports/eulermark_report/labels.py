@@ -30,7 +30,7 @@ def shortened(text: str, most: int) -> str:
 
 
 def _varying(results: Sequence[Result]) -> set[str]:
-    """The reference has no variant and a CPU no device, which alone are no reasons to name the others'."""
+    """That the reference has no variant or layout is no reason to name the others'."""
     values = {name: {result.facets[name] for result in results} for name in results[0].facets}
     return {
         name

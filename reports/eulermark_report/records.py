@@ -8,7 +8,7 @@ from functools import cached_property
 
 from .node import Node
 
-VERDICTS = ("failed", "unchecked", "tolerance", "bitwise", "skipped")  # in a mix, the first decides
+VERDICTS = ("failed", "tolerance", "bitwise", "unchecked", "skipped")  # in a mix, the first decides
 
 
 @dataclass(eq=False)
@@ -67,11 +67,10 @@ class Result:
         """All that tells results apart, as words for a label. Defaults are empty."""
         node = self.node
         indices = sorted({part["device"].number or 0 for part in node["placement"]["parts"]})
-        on_gpu = node["placement"]["gpu"].flag or self.backend == "opencl"
+        on_gpu = node["placement"]["gpu"].flag
         return {
             "machine": self.machine.name,
             "case": self.case,
-            "grid": self.grid,
             "backend": self.backend + (f":{indices[0]:.0f}" if len(indices) == 1 and indices[0] else ""),
             "device": node["architecture"].text or (node["device"].text if on_gpu else ""),
             "precision": self.precision,
@@ -80,6 +79,7 @@ class Result:
             "parts": _several(node["parts"]),
             "ranks": _several(node["ranks"]),
             "memory": "" if node["memory"].text in ("host", "device") else node["memory"].text,
+            "grid": self.grid,
         }
 
     @cached_property

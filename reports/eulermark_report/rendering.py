@@ -45,25 +45,42 @@ _pending: list[Plot | Animation] = []
 
 def _render_plot(plot: Plot, figure: Figure) -> dict[str, bytes]:
     plot.draw(figure)
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")
+    # Laid out once, or each format would draw it twice.
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)
     svg, pdf = io.BytesIO(), io.BytesIO()
     figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Title": plot.title})
     return {"svg": svg.getvalue(), "pdf": pdf.getvalue()}
 
 
+def _with_one_palette(pictures: list[Image.Image]) -> list[Image.Image]:
+    palette = pictures[-1].quantize(method=Image.Quantize.MEDIANCUT)
+    indexed = [picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures]
+    # Pillow matches colours to six bits, which would turn the paper grey.
+    colours, paper = palette.getpalette() or [], indexed[0].tobytes()[0]
+    colours[3 * paper : 3 * paper + 3] = [255] * 3
+    for picture in indexed:
+        picture.putpalette(colours)
+    return indexed
+
+
 def _render_animation(animation: Animation, figure: Figure) -> dict[str, bytes]:
     canvas: Any = FigureCanvasAgg(figure)
     show = animation.draw(figure)
+    for artist in show(animation.frames - 1):
+        artist.set_visible(False)
+    canvas.draw()
+    background = canvas.copy_from_bbox(figure.bbox)
     pictures = []
     for frame in range(animation.frames):
-        show(frame)
-        canvas.draw()
-        figure.set_layout_engine("none")
+        canvas.restore_region(background)
+        for artist in show(frame):
+            artist.set_visible(True)
+            figure.draw_artist(artist)
         pictures.append(Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"))
-    palette = pictures[-1].quantize(method=Image.Quantize.MAXCOVERAGE)
-    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    first, *rest = _with_one_palette(pictures)
     gif = io.BytesIO()
     durations = [FRAME_MILLISECONDS] * len(rest) + [LAST_FRAME_MILLISECONDS]
     first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
@@ -72,7 +89,7 @@ def _render_animation(animation: Animation, figure: Figure) -> dict[str, bytes]:
 
 def _render(index: int) -> dict[str, bytes]:
     item = _pending[index]
-    figure = Figure(figsize=(item.width, item.height), dpi=120, layout="constrained")
+    figure = Figure(figsize=(item.width, item.height), dpi=100, layout="constrained")
     return _render_plot(item, figure) if isinstance(item, Plot) else _render_animation(item, figure)
 
 

@@ -7,10 +7,13 @@ import io
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TypeVar, Union
 
 Item = TypeVar("Item")
+
+NAMING_COLUMNS = ("Machine", "Case", "Grid", "Precision", "Run", "Device")
+MOST_OPEN_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,23 @@ class Table:
     header: list[str]
     rows: list[list[Cell]]
     note: str = ""
+    is_open: bool = True  # on the page, at first
+    footnotes: list[str] = field(default_factory=list)
+
+    def without_repeats(self) -> tuple[list[str], Table]:
+        """For the page: the cells that name the same thing in every row, and the rest of the table."""
+        same = [
+            i
+            for i, heading in enumerate(self.header)
+            if heading in NAMING_COLUMNS and len(self.rows) > 1 and len({row[i] for row in self.rows}) == 1
+        ]
+        return [self.rows[0][i].text for i in same], self.without(same)
+
+    def without(self, columns: list[int]) -> Table:
+        kept = [i for i in range(len(self.header)) if i not in columns]
+        return replace(
+            self, header=[self.header[i] for i in kept], rows=[[row[i] for i in kept] for row in self.rows]
+        )
 
     @property
     def is_numeric(self) -> list[bool]:
@@ -71,11 +91,14 @@ def table(
     items: Iterable[Item],
     columns: Sequence[tuple[str, Callable[[Item], Value]]],
     note: str = "",
+    is_open: bool = False,
 ) -> Table:
     """A row for each item. A column with nothing in it is left out."""
     rows = [[_cell(value_of(item)) for _, value_of in columns] for item in items]
-    kept = [i for i in range(len(columns)) if any(row[i].text for row in rows)]
-    return Table(name, title, [columns[i][0] for i in kept], [[row[i] for i in kept] for row in rows], note)
+    whole = Table(
+        name, title, [heading for heading, _ in columns], rows, note, is_open or len(rows) <= MOST_OPEN_ROWS
+    )
+    return whole.without([i for i in range(len(columns)) if not any(row[i].text for row in rows)])
 
 
 def _csv_text(text: str) -> str:
@@ -89,6 +112,7 @@ def as_csv(source: Table) -> str:
     writer.writerow(map(_csv_text, source.header))
     for row in source.rows:
         writer.writerow(_csv_text(cell.text) if cell.number is None else repr(cell.number) for cell in row)
+    writer.writerows([_csv_text(note)] + [""] * (len(source.header) - 1) for note in source.footnotes)
     return output.getvalue()
 
 
@@ -103,7 +127,8 @@ def as_markdown(source: Table) -> str:
         ["---:" if numeric else "---" for numeric in source.is_numeric],
         *([_markdown_text(cell.text) for cell in row] for row in source.rows),
     ]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    rows = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return rows + "".join(f"\n{_markdown_text(note)}\n" for note in source.footnotes)
 
 
 LATEX_ESCAPES = {
@@ -119,8 +144,12 @@ LATEX_ESCAPES = {
 }
 
 
+def _latex_text(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", text.translate(LATEX_ESCAPES))
+
+
 def _latex_row(texts: Iterable[str]) -> str:
-    return " & ".join(re.sub("-(?=-)", "-{}", text.translate(LATEX_ESCAPES)) for text in texts) + r" \\"
+    return " & ".join(map(_latex_text, texts)) + r" \\"
 
 
 def as_latex(source: Table) -> str:
@@ -133,6 +162,7 @@ def as_latex(source: Table) -> str:
         *(_latex_row(cell.text for cell in row) for row in source.rows),
         r"\hline",
         r"\end{tabular}",
+        *(rf"\par{{\footnotesize {_latex_text(note)}}}" for note in source.footnotes),
     ]
     return "\n".join(lines) + "\n"
 

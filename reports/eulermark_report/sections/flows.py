@@ -11,9 +11,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
+from matplotlib.text import Text
 
 from ..charts import INK, add_legend, colour, legend_height
-from ..document import FULL_WIDTH, HALF_WIDTH, Animation, Block, Plot
+from ..document import FULL_WIDTH, HALF_WIDTH, Animation, Block, FrameShower, Plot
 from ..inputs import Inputs
 from ..labels import group_by, joined
 from ..node import Node
@@ -65,9 +66,20 @@ def _moment(frame: Node) -> str:
     return joined([f"t = {time:.4g}" if time or not step else "", f"step {step:,.0f}"])
 
 
+def _ends(frames: list[Node]) -> tuple[float, float]:
+    ends = [frame[key].number or 0 for frame in frames for key in ("least", "most")]
+    return min(ends), max(ends)
+
+
+def _clock(axes: Axes) -> Text:
+    """An empty title keeps room for it."""
+    axes.set_title(" ")
+    return axes.annotate("", (1, 1), (0, 6), "axes fraction", "offset points", ha="right")
+
+
 def _animations(
     previews: list[Preview],
-    draw: Callable[[Preview, Figure], Callable[[int], None]],
+    draw: Callable[[Preview, Figure], FrameShower],
     size: tuple[float, float],
 ) -> Iterator[Animation]:
     longest = max(previews, key=lambda preview: len(preview.frames))
@@ -99,17 +111,20 @@ def _draw_tube(runs: Sequence[tuple[str, Preview]], figure: Figure) -> None:
     add_legend(figure, [(handle, label) for label, handle in entries.items()])
 
 
-def _animate_line(preview: Preview, figure: Figure) -> Callable[[int], None]:
+def _animate_line(preview: Preview, figure: Figure) -> FrameShower:
     axes = figure.subplots()
     frames = preview.frames
-    lines = [axes.plot(*preview.curve(frame), color=colour(0))[0] for frame in frames]
+    line = axes.plot(*preview.curve(frames[-1]), color=colour(0))[0]
+    axes.update_datalim([(preview.ends(0)[0], end) for end in _ends(frames)])
+    axes.autoscale_view()
     axes.set(xlabel="x", ylabel=preview.node["quantity"].text)
     axes.grid(True)
+    title = _clock(axes)
 
-    def show(shown: int) -> None:
-        axes.set_title(_moment(frames[shown]))
-        for index, line in enumerate(lines):
-            line.set_visible(index == shown)
+    def show(index: int) -> list[Artist]:
+        title.set_text(_moment(frames[index]))
+        line.set_data(*preview.curve(frames[index]))
+        return [line, title]
 
     return show
 
@@ -147,15 +162,14 @@ def _map_size(preview: Preview) -> tuple[float, float]:
 def _draw_map(preview: Preview, frames: list[Node], figure: Figure) -> tuple[Axes, AxesImage]:
     """Shows the last of `frames`, in colours that span them all."""
     axes = figure.subplots()
-    ends = [frame[key].number or 0 for frame in frames for key in ("least", "most")]
+    least, most = _ends(frames)
     extent = (*preview.ends(0), *preview.ends(1))
     image = axes.imshow(
-        map_of(frames[-1]), SHADES, vmin=min(ends), vmax=max(ends), extent=extent, interpolation="none"
+        map_of(frames[-1]), SHADES, vmin=least, vmax=most, extent=extent, interpolation="none"
     )
     axes.set(
         xlabel="x",
         ylabel="y",
-        title=_moment(frames[-1]),
         aspect=1 if 1 / 12 < _proportion(preview) < 8 else "auto",
     )
     figure.set_layout_engine("compressed")
@@ -164,16 +178,20 @@ def _draw_map(preview: Preview, frames: list[Node], figure: Figure) -> tuple[Axe
 
 
 def _draw_picture(preview: Preview, figure: Figure) -> None:
-    _draw_map(preview, preview.frames[-1:], figure)
+    axes, _ = _draw_map(preview, preview.frames[-1:], figure)
+    _clock(axes).set_text(_moment(preview.frames[-1]))
 
 
-def _animate_map(preview: Preview, figure: Figure) -> Callable[[int], None]:
+def _animate_map(preview: Preview, figure: Figure) -> FrameShower:
     frames = preview.frames
     axes, image = _draw_map(preview, frames, figure)
 
-    def show(index: int) -> None:
-        axes.set_title(_moment(frames[index]))
+    title = _clock(axes)
+
+    def show(index: int) -> list[Artist]:
+        title.set_text(_moment(frames[index]))
         image.set_data(map_of(frames[index]))
+        return [image, title]
 
     return show
 

@@ -10,7 +10,16 @@ from typing import Any
 from matplotlib import dates
 from matplotlib.figure import Figure
 
-from ..charts import COLOURS, MOST_LINES, add_legend, batches, draw_lines, finish_axes, legend_height
+from ..charts import (
+    COLOURS,
+    MOST_LINES,
+    add_legend,
+    batches,
+    draw_lines,
+    finish_axes,
+    legend_height,
+    start_at_zero,
+)
 from ..document import Block, Plot
 from ..inputs import Inputs
 from ..labels import group_by, joined, labels, shared
@@ -37,7 +46,7 @@ def _draw(series: Sequence[tuple[str, list[Result]]], figure: Figure) -> None:
     locator = calendar.AutoDateLocator(tz=timezone.utc, minticks=3, maxticks=7)
     axes.xaxis.set_major_locator(locator)
     axes.xaxis.set_major_formatter(calendar.ConciseDateFormatter(locator, tz=timezone.utc))
-    axes.set_ylim(bottom=0)
+    start_at_zero(axes)
     finish_axes(axes, "date, UTC", SPEED)
     add_legend(figure, entries)
 

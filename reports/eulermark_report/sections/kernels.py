@@ -87,7 +87,7 @@ def rooflines(inputs: Inputs) -> Iterator[Block]:
             f"{shared(group)}. The roofs are measured through this backend; flops and bytes are modelled."
         )
         for batch in batches(points, MOST_KERNELS):
-            height = 3.1 + legend_height([name for name, _, _ in batch])
+            height = 3.5 + legend_height([name for name, _, _ in batch])
             draw = partial(_draw_roofline, batch, bandwidth, peak)
             yield Plot(f"roofline {title}", title, caption, draw, height=height)
 

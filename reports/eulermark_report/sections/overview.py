@@ -11,6 +11,8 @@ from ..labels import group_by, joined
 from ..node import Node
 from ..records import Machine
 from ..tables import digits, in_units, table
+from .procurement import bundles, figure_of, kind_of
+from .speed import SPEED, fastest
 from .verification import newest_checks, newest_verdicts
 
 MOST_HEADLINES = 8
@@ -42,18 +44,25 @@ def _verdict_headline(inputs: Inputs) -> Iterator[Headline]:
         yield Headline(f"{verified:,}", "verified", joined(["none failed", *rest]), tone)
 
 
+def _score_headlines(inputs: Inputs) -> Iterator[Headline]:
+    for kind, (best, *_) in group_by(filter(figure_of, bundles(inputs)), kind_of).items():
+        detail = joined([kind, best.node["score"]["tier"].text, f"on {best.machine.name}"])
+        yield Headline(digits(figure_of(best)), SPEED, detail, "tolerance")
+
+
 def _speed_headlines(inputs: Inputs) -> Iterator[Headline]:
-    timed = inputs.newest(lambda result: result.speed)
-    for group in group_by(timed, lambda result: (result.case, result.precision)).values():
-        best = max(group, key=lambda result: result.speed)
-        facets = best.facets_but("machine", "variant", "limiter", "integrator")
-        yield Headline(
-            digits(best.speed / 1e6), "M cell-steps/s", f"{joined(facets)}, on {best.machine.name}"
+    for best in fastest(inputs):
+        detail = joined(
+            [
+                *best.facets_but("machine", "variant", "layout", "limiter", "integrator"),
+                f"on {best.machine.name}",
+            ]
         )
+        yield Headline(digits(best.speed / 1e6), SPEED, detail)
 
 
 def headlines(inputs: Inputs) -> list[Headline]:
-    return [*_verdict_headline(inputs), *_speed_headlines(inputs)][:MOST_HEADLINES]
+    return [*_verdict_headline(inputs), *_score_headlines(inputs), *_speed_headlines(inputs)][:MOST_HEADLINES]
 
 
 def _gpus(inputs: Inputs) -> list[tuple[Machine, str, Node]]:

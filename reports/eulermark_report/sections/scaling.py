@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ..charts import GREY, MOST_LINES, add_legend, batches, colour, finish_axes, legend_height
+from ..charts import GREY, MOST_LINES, add_legend, batches, colour, finish_axes, legend_height, start_at_zero
 from ..document import FULL_WIDTH, Block, Plot
 from ..inputs import Inputs
 from ..labels import group_by, labels, shared
@@ -55,7 +55,8 @@ def _draw(studies: Sequence[tuple[str, Result]], figure: Figure) -> None:
         hollow = Line2D([], [], linestyle=":", marker="o", color=GREY, markerfacecolor="white")
         entries.append((hollow, "projected, not measured"))
     strong.set(xscale="log", yscale="log", title="Strong: one grid")
-    weak.set(xscale="log", ylim=(0, None), title="Weak: the same cells in each part")
+    start_at_zero(weak)
+    weak.set(xscale="log", title="Weak: the same cells in each part")
     finish_axes(strong, "parts", "speed-up over one part")
     finish_axes(weak, "parts", "efficiency, %")
     for axes in (strong, weak):

@@ -16,12 +16,20 @@ from .columns import RUN, of_pairs
 
 SPEED = "M cell-steps/s"
 # Each result is compared with the baselines that come before its own backend here.
-BASELINES = {"reference": "reference", "serial": "one tuned core", "openmp": "all cores"}
+BASELINES = {
+    "reference": "plain reference",
+    "serial": "one tuned core (serial)",
+    "openmp": "all cores (openmp)",
+}
+
+
+def _interval(result: Result) -> tuple[float, float]:
+    low, high = result.interval
+    return low / 1e6, high / 1e6
 
 
 def speed_line(label: str, x: list[float], results: list[Result]) -> Line:
-    intervals = [(result.interval[0] / 1e6, result.interval[1] / 1e6) for result in results]
-    return Line(label, x, [result.speed / 1e6 for result in results], intervals)
+    return Line(label, x, [result.speed / 1e6 for result in results], [*map(_interval, results)])
 
 
 def _timed(inputs: Inputs) -> list[Result]:
@@ -71,9 +79,12 @@ def speed_ups(result: Result, alike: list[Result]) -> Iterator[SpeedUp]:
                 candidates, key=lambda c: (abs(math.log((c.cells + 1) / (result.cells + 1))), -c.speed)
             )
             (low, high), (base_low, base_high) = result.interval, base.interval
-            yield SpeedUp(
-                f"{name} ({backend})", base, result.speed / base.speed, low / base_high, high / base_low
-            )
+            yield SpeedUp(name, base, result.speed / base.speed, low / base_high, high / base_low)
+
+
+def fastest(inputs: Inputs) -> list[Result]:
+    """For each case and precision."""
+    return [max(group, key=lambda result: result.speed) for group in _by_problem(_largest(_timed(inputs)))]
 
 
 def _speed_up_table(timed: list[Result]) -> Table:
@@ -99,6 +110,7 @@ def _speed_up_table(timed: list[Result]) -> Table:
         ),
         "A baseline ran on the same machine, with the same case, precision, math mode and scheme. "
         "It is the fastest such run on the same grid, or on the nearest.",
+        is_open=True,
     )
 
 
@@ -138,7 +150,7 @@ def throughput(inputs: Inputs) -> Iterator[Block]:
             Bar(
                 label,
                 result.speed / 1e6,
-                speed_line("", [], [result]).intervals[0],
+                _interval(result),
                 backend_colour(result.backend),
             )
             for label, result in zip(labels(group), group)

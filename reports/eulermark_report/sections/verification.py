@@ -37,11 +37,7 @@ def _matrix_cell(results: list[Result]) -> Cell:
         return Cell()
     counts = {verdict: verdicts.count(verdict) for verdict in VERDICTS if verdict in verdicts}
     text = joined(f"{count} {verdict}" for verdict, count in counts.items()) if len(verdicts) > 1 else ""
-    # An unchecked run beside checked ones takes nothing from them.
-    worst = next(
-        (verdict for verdict in counts if verdict not in ("unchecked", "skipped")), next(iter(counts))
-    )
-    return verdict_cell(worst, text)
+    return verdict_cell(next(iter(counts)), text)
 
 
 def _matrix(inputs: Inputs, results: list[Result]) -> Table:
@@ -65,6 +61,7 @@ def _matrix(inputs: Inputs, results: list[Result]) -> Table:
         ],
         "Bitwise: the reference's exact bits. Tolerance: within the bound for the precision and the steps. "
         "A count is of grids, schemes and variants.",
+        is_open=True,
     )
 
 
@@ -88,6 +85,7 @@ def blocks(inputs: Inputs) -> Iterator[Block]:
             ("Cause", lambda result: result.node["reason"].text),
             ("To replay it", lambda result: result.node["mismatch"]["replay"].text),
         ],
+        is_open=True,
     )
     yield table(
         "digests-that-differ",
@@ -117,4 +115,5 @@ def blocks(inputs: Inputs) -> Iterator[Block]:
                 ("Verdict", lambda pair: verdict_cell(pair[1]["verdict"].text)),
                 ("Detail", lambda pair: pair[1]["detail"].text),
             ],
+            is_open=failed,
         )
