@@ -129,6 +129,7 @@ static void hash_cells(void *context, slice part) {
   uint64_t sum = 0;
   for (int64_t cell = part.first; cell < part.end; cell++) {
     const shape_table *shape = &SHAPES[cells->shapes[cell]];
+    prefetch_nodes(cells, cell, part);
     uint64_t words[3 * MOST_CORNERS + MOST_FACES], *word = words;
     for (int i = 0; i < shape->corners; i++, word += 3)
       memcpy(word, cells->nodes[cells->cell_nodes[cell * cells->corners + i]], sizeof *cells->nodes);

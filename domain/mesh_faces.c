@@ -7,10 +7,10 @@
 
 enum { BUCKET_FACES = 1 << 13, MOST_BUCKETS = 1 << 11 };
 
-/* `key` is the same from both sides: the least node, then its lesser neighbour, then a triangle's third node
- * or the complement of a quadrilateral's opposite one. */
+/* `key` is the same from both sides: the nodes in order round the face, from the least towards its lesser
+ * neighbour. */
 typedef struct {
-  int32_t key[3];
+  int32_t key[4];
   uint32_t reversed : 1, owner : 31; /* a place in `across`, or beyond those a named face */
 } face_record;
 
@@ -32,25 +32,20 @@ typedef struct {
 
 INLINE face_record record_of(const int32_t n[4], int size, int64_t owner) {
   if (size == 2)
-    return (face_record){{n[0] < n[1] ? n[0] : n[1], n[0] < n[1] ? n[1] : n[0]}, n[1] < n[0], owner};
+    return (face_record){{n[0] < n[1] ? n[0] : n[1], n[0] < n[1] ? n[1] : n[0], -1, -1}, n[1] < n[0], owner};
   if (size == 3) {
     int64_t least = least_index(n[0], least_index(n[1], n[2])),
             most = most_index(n[0], most_index(n[1], n[2]));
-    return (face_record){{(int32_t)least, (int32_t)(n[0] ^ n[1] ^ n[2] ^ least ^ most), (int32_t)most},
+    return (face_record){{(int32_t)least, (int32_t)(n[0] ^ n[1] ^ n[2] ^ least ^ most), (int32_t)most, -1},
                          (n[0] > n[1]) ^ (n[1] > n[2]) ^ (n[0] > n[2]),
                          owner};
   }
   int first = 0;
   for (int i = 1; i < 4; i++) first = n[i] < n[first] ? i : first;
   int32_t next = n[(first + 1) % 4], last = n[(first + 3) % 4];
-  return (face_record){{n[first], next < last ? next : last, ~n[(first + 2) % 4]}, last < next, owner};
-}
-
-static int owner_nodes(const match_job *job, int64_t owner, int32_t nodes[4]) {
-  if (owner < job->place_count)
-    return face_nodes(job->cells, owner / job->cells->faces, (int)(owner % job->cells->faces), nodes);
-  memcpy(nodes, job->source->named[owner - job->place_count].nodes, 4 * sizeof *nodes);
-  return nodes[2] < 0 ? 2 : nodes[3] < 0 ? 3 : 4;
+  return (face_record){{n[first], next < last ? next : last, n[(first + 2) % 4], next < last ? last : next},
+                       last < next,
+                       owner};
 }
 
 INLINE void deal(const match_job *job, int64_t *cursors, face_record record) {
@@ -76,18 +71,14 @@ static void deal_slice(void *context, slice part) {
     }
   }
   for (int64_t item = most_index(part.first, cells->cell_count); item < part.end; item++) {
-    int64_t owner = job->place_count + item - cells->cell_count;
-    int size = owner_nodes(job, owner, nodes);
-    deal(job, cursors, record_of(nodes, size, owner));
+    const int32_t *named = job->source->named[item - cells->cell_count].nodes;
+    deal(job, cursors,
+         record_of(named,
+                   named[2] < 0   ? 2
+                   : named[3] < 0 ? 3
+                                  : 4,
+                   job->place_count + item - cells->cell_count));
   }
-}
-
-/* The key leaves out one node of a quadrilateral. */
-static bool share_fourth_node(const match_job *job, int64_t owner, int64_t other) {
-  int32_t a[4] = {0}, b[4] = {0};
-  owner_nodes(job, owner, a);
-  owner_nodes(job, other, b);
-  return (a[0] ^ a[1] ^ a[2] ^ a[3]) == (b[0] ^ b[1] ^ b[2] ^ b[3]);
 }
 
 INLINE void link_face(mesh *cells, uint32_t place, uint32_t other) {
@@ -106,22 +97,21 @@ static face_fault match_bucket(const match_job *job, const face_record *records,
   for (int64_t i = 0; i < count; i++) {
     face_record own = records[i];
     uint64_t at = ((uint32_t)own.key[0] * 0x9e3779b97f4a7c15U + (uint32_t)own.key[1] * 0xc2b2ae3d27d4eb4fU +
-                   (uint32_t)own.key[2] * 0x165667b19e3779f9U) >>
+                   ((uint32_t)own.key[2] + ((uint64_t)own.key[3] << 32)) * 0x165667b19e3779f9U) >>
                   (64 - bits);
     while (slots[at] && memcmp(records[abs(slots[at]) - 1].key, own.key, sizeof own.key) != 0)
       at = (at + 1) & mask;
     face_record other = slots[at] ? records[abs(slots[at]) - 1] : own;
-    bool same = slots[at] && (own.key[2] >= 0 || share_fourth_node(job, own.owner, other.owner));
+
     if (own.owner >= job->place_count) {
-      job->places[own.owner - job->place_count] = same ? (int64_t)other.owner : -1;
+      job->places[own.owner - job->place_count] = slots[at] ? (int64_t)other.owner : -1;
       continue;
     }
     if (!slots[at]) {
       slots[at] = (int32_t)i + 1;
       continue;
     }
-    if (!same)
-      return (face_fault){"share three corners of a face, but not the fourth", own.owner, other.owner};
+
     if (slots[at] < 0)
       return (face_fault){"share a face with a third cell, so the mesh is non-manifold", own.owner,
                           other.owner};

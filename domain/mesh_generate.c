@@ -133,7 +133,7 @@ static bool check_recipe(const mesh_recipe *recipe, failure *why) {
   if (CUTS[recipe->shape].cells == 0 || shape->dimensions != boxes->dimensions)
     return FAIL(why, FAILURE_INPUT, "a %dD mesh cannot be generated from the %s", boxes->dimensions,
                 shape->name);
-  int64_t count = grid_size(boxes) * CUTS[recipe->shape].cells, bytes_a_cell = 48L + 32L * shape->faces;
+  int64_t count = grid_size(boxes) * CUTS[recipe->shape].cells, bytes_a_cell = 56L + 34L * shape->faces;
   if (count > MOST_MESH_CELLS)
     return FAIL(why, FAILURE_INPUT, "%s boxes make %lld cells, and a mesh may have at most %d",
                 text_of_extents(boxes->cells, boxes->dimensions).text, (long long)count, MOST_MESH_CELLS);

@@ -154,12 +154,11 @@ typedef struct {
 } measure_job;
 
 static void measure_slice(void *context, slice part) {
-  enum { AHEAD = 16 };
+
   measure_job *job = context;
   mesh *cells = job->cells;
   for (int64_t cell = part.first; cell < part.end; cell++) {
-    for (int i = 0; cell + AHEAD < part.end && i <= cells->dimensions; i++)
-      __builtin_prefetch(cells->nodes[cells->cell_nodes[(cell + AHEAD) * cells->corners + i]]);
+    prefetch_nodes(cells, cell, part);
     const char *fault = measure_cell(cells, cell);
     if (!fault) continue;
     job->faults[part.number] = fault;

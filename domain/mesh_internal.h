@@ -39,6 +39,13 @@ static inline int face_nodes(const mesh *cells, int64_t cell, int face, int32_t 
   return shape->face_sizes[face];
 }
 
+/* Asks for the nodes of a cell that a loop over `part` will soon reach. */
+INLINE void prefetch_nodes(const mesh *cells, int64_t cell, slice part) {
+  enum { AHEAD = 8 };
+  for (int i = 0; cell + AHEAD < part.end && i < SHAPES[cells->shapes[cell + AHEAD]].corners; i++)
+    __builtin_prefetch(cells->nodes[cells->cell_nodes[(cell + AHEAD) * cells->corners + i]]);
+}
+
 short_text text_of_point(const mesh *cells, const double point[3]);
 
 /* Such as "cell 7 at (0.5, 0.25)". `numbers` may be null. */

@@ -1,5 +1,6 @@
 /* The readers: published meshes, round trips, the forms that people have, and damaged files. */
 #include "harness/input/mesh_file.h"
+#include "harness/input/mesh_file_scan.h"
 #include "tests/support/mesh_checks.h"
 #include "tests/support/mesh_writer.h"
 #include "tests/support/testing.h"
@@ -129,6 +130,33 @@ TEST(every_format_gives_the_same_mesh) {
   for (int i = 0; i < COUNT_OF(cells); i++) {
     assert_round_trips(&cells[i]);
     mesh_release(&cells[i]);
+  }
+}
+
+TEST(decimals_are_rounded_as_strtod_rounds_them) {
+  static const char *const HARD[] = {"9007199254740993",
+                                     "9007199254740993.001",
+                                     "4503599627370496.5",
+                                     "4503599627370497.5",
+                                     "18446744073709551615",
+                                     "18446744073709551609",
+                                     "-0.0",
+                                     "1.",
+                                     "1e-05",
+                                     "1e+100",
+                                     "1e-27",
+                                     ".5",
+                                     "+2"};
+  for (int i = 0; i < 200000; i++) {
+    char text[400];
+    double size = ldexp(random_between(-1, 1), random_below(140) - 70);
+    if (i < COUNT_OF(HARD))
+      TEXT_FORMAT(text, "%s", HARD[i]);
+    else
+      TEXT_FORMAT(text, i % 2 ? "%.*e" : "%.*f", random_below(30), size);
+    double read = scan_real(&(scanner){text, text + strlen(text), text, .why = &why}, "a number"),
+           expected = strtod(text, NULL);
+    if (read != expected || signbit(read) != signbit(expected)) fail_msg("%s was read as %.17g", text, read);
   }
 }
 
@@ -280,6 +308,7 @@ TEST(periodic_links_mark_their_faces) {
 }
 
 RUN_TESTS(T(published_meshes_have_their_counts_and_volumes), T(the_fuzzers_seeds_load),
-          T(every_format_gives_the_same_mesh), T(a_file_cut_anywhere_is_refused),
-          T(the_forms_that_people_have_are_read), T(bad_files_name_the_line_or_the_cell),
-          T(a_face_in_two_groups_goes_to_the_one_that_is_wanted), T(periodic_links_mark_their_faces))
+          T(every_format_gives_the_same_mesh), T(decimals_are_rounded_as_strtod_rounds_them),
+          T(a_file_cut_anywhere_is_refused), T(the_forms_that_people_have_are_read),
+          T(bad_files_name_the_line_or_the_cell), T(a_face_in_two_groups_goes_to_the_one_that_is_wanted),
+          T(periodic_links_mark_their_faces))

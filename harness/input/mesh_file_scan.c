@@ -52,6 +52,40 @@ int64_t scan_count(scanner *scan, int bytes, int numbers, const char *things) {
   return scan->failed ? 0 : count;
 }
 
+/* The usual number, of at most 19 digits and with at most 27 places after the point, is one division of
+ * integers. It is rounded as strtod would, in a fraction of the time. Returns null for any other. */
+static const char *read_plain_decimal(const char *at, double *value) {
+  enum { MOST_PLACES = 27 }; /* 5 to this power fits in 64 bits */
+  bool negative = *at == '-';
+  uint64_t digits = 0, divisor = 1;
+  int64_t places = 0;
+  at += negative;
+  if (!is_digit(*at)) return NULL;
+  for (bool past_point = false; is_digit(*at) || (*at == '.' && !past_point); at++) {
+    if (digits >= UINT64_MAX / 10) return NULL;
+    if (*at == '.')
+      past_point = true;
+    else
+      digits = 10 * digits + (uint64_t)(*at - '0'), places += past_point;
+  }
+  if ((*at == 'e' || *at == 'E') && (at[1] == '-' || at[1] == '+') && is_digit(at[2]) && is_digit(at[3])) {
+    places += (at[1] == '-' ? 1L : -1L) * (10 * (at[2] - '0') + at[3] - '0');
+    at += 4;
+  }
+  if (!ends_word(*at) || places < 0 || places > MOST_PLACES) return NULL;
+  for (uint64_t power = 5, left = (uint64_t)places; left; left >>= 1, power *= power)
+    divisor *= left & 1 ? power : 1;
+  /* The quotient has 63 or 64 bits, and its last tells of any remainder. */
+  int shift = 63 + __builtin_clzll(digits | 1) - __builtin_clzll(divisor);
+  unsigned __int128 scaled = (unsigned __int128)digits << shift;
+  uint64_t quotient = (uint64_t)(scaled / divisor), scale_bits = (uint64_t)(1023 - shift - places) << 52;
+  double scale;
+  memcpy(&scale, &scale_bits, sizeof scale);
+  *value =
+      (double)(quotient | ((unsigned __int128)quotient * divisor != scaled)) * (negative ? -scale : scale);
+  return at;
+}
+
 static double scan_any_real(scanner *scan, const char *what) {
   double value = 0;
   if (scan->binary) {
@@ -60,8 +94,8 @@ static double scan_any_real(scanner *scan, const char *what) {
     return value;
   }
   scan_blanks(scan);
-  char *after = NULL;
-  if (!isspace((unsigned char)*scan->at)) value = strtod(scan->at, &after);
+  char *after = (char *)read_plain_decimal(scan->at, &value);
+  if (!after && !isspace((unsigned char)*scan->at)) value = strtod(scan->at, &after);
   if (after && after > scan->at && ends_word(*after))
     scan->at = after;
   else
