@@ -39,16 +39,19 @@ INLINE line_of_four line_from(point at, int array, int first) {
   return found;
 }
 
-INLINE real heat_in(point cell, int i, int j) {
-  return get(cell, CELL_DENSITY, i, j) * get(cell, CELL_ENERGY, i, j);
+/* The pressure of the cell (i, j) places on, less that of the one as far back. It is no difference of two
+ * products, which fast math would contract, and so find a gradient in uniform gas. */
+INLINE real pressure_rise(point cell, int i, int j) {
+  real density = get(cell, CELL_DENSITY, -i, -j), energy = get(cell, CELL_ENERGY, i, j);
+  return GAMMA_LESS_ONE * FMA(get(cell, CELL_DENSITY, i, j) - density, energy,
+                              density * (energy - get(cell, CELL_ENERGY, -i, -j)));
 }
 
 /* Returns the cell's squared rate. */
 INLINE real find_viscosity(point cell, cell_metrics m) {
   corners u = at_nodes(cell, VELOCITY_X), v = at_nodes(cell, VELOCITY_Y);
   real density = get(cell, CELL_DENSITY, 0, 0), energy = get(cell, CELL_ENERGY, 0, 0);
-  real viscosity = specific_viscosity(GAMMA_LESS_ONE * (heat_in(cell, 1, 0) - heat_in(cell, -1, 0)),
-                                      GAMMA_LESS_ONE * (heat_in(cell, 0, 1) - heat_in(cell, 0, -1)), u, v, m);
+  real viscosity = specific_viscosity(pressure_rise(cell, 1, 0), pressure_rise(cell, 0, 1), u, v, m);
   put(cell, STRESS, density * viscosity);
   return squared_rate(density, energy, viscosity, u, v, m);
 }
