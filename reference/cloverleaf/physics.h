@@ -68,7 +68,7 @@ INLINE real squared_rate(real density, real energy, real viscosity, corners u, c
                       greater(ABS(low_sum(v)), ABS(high_sum(v))) * m.per_width[1]);
   real rate = greater(flow, spreading(u, v, m) * m.squeeze_factor);
   real squared = greater(FMA(energy, m.sound_factor, viscosity * m.viscous_factor), rate * rate);
-  return is_physical(density, energy) & (squared < REAL_INFINITY) ? squared : REAL_INFINITY;
+  return (is_physical(density, energy) & (squared < REAL_INFINITY)) ? squared : REAL_INFINITY;
 }
 
 /* The pressure after a cell has grown by the share `growth`, plus the viscosity. */
