@@ -37,7 +37,7 @@ INLINE real sound_speed_of(cell_gas gas, hydro_constants with) {
 
 /* A pressure that spreads shocks, in cells that are being squeezed. */
 INLINE real pseudo_viscosity(cell_gas gas, real sound_speed, real length, real expansion) {
-  real jump = DIVIDE(length * gas.density * lesser(expansion, 0), gas.mass);
+  real jump = length * lesser(expansion, 0) * (gas.density * DIVIDE((real)1, gas.mass));
   return gas.density * jump * FMA(QUADRATIC_VISCOSITY, jump, -(LINEAR_VISCOSITY * sound_speed));
 }
 
@@ -48,9 +48,8 @@ INLINE real accelerated(real velocity, real force, real node_mass, real velocity
 INLINE real moved(real position, real velocity, real step) { return FMA(step, velocity, position); }
 
 INLINE cell_gas with_volume(cell_gas gas, real volume) {
-  real density = DIVIDE(gas.mass, volume);
-  gas.density_ratio = DIVIDE(density - gas.density, density);
-  gas.density = density;
+  gas.density_ratio = FMA(-volume, gas.density * DIVIDE((real)1, gas.mass), 1);
+  gas.density = DIVIDE(gas.mass, volume);
   return gas;
 }
 
@@ -69,9 +68,10 @@ INLINE real step_rate(cell_gas gas, real sound_speed, real length, real inverse_
   real squeezing = gas.density_ratio > MOST_DENSITY_RATIO
                        ? gas.density_ratio * inverse_step * (1 / MOST_DENSITY_RATIO)
                        : 0;
-  int physical =
-      (gas.density > 0) & (gas.density < REAL_INFINITY) & (gas.energy > 0) & (crossing < REAL_INFINITY);
-  return physical ? greater(lesser(crossing, MOST_STEP_SHRINKING * inverse_step), squeezing) : REAL_INFINITY;
+  real rate = greater(lesser(crossing, MOST_STEP_SHRINKING * inverse_step), squeezing);
+  return (gas.density > 0) & (gas.density < REAL_INFINITY) & (gas.energy > 0) & (crossing < REAL_INFINITY)
+             ? rate
+             : REAL_INFINITY;
 }
 
 /* Zero once a cell has left the physical range. As in the original, the second step grows from a step of zero

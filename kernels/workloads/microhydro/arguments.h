@@ -38,3 +38,14 @@ typedef struct {
   BUFFER(batch_clock) batch;
   BUFFER(real) maximum;
 } hydro_buffers;
+
+/* Within a kernel. */
+#define STATE(field) (b.state + (field)*p.spacing)
+#define DERIVED(array) (b.derived + (array)*p.spacing)
+#define CORNER_ARRAY(axis) (b.corners + (axis)*p.spacing * CORNERS)
+
+/* An array of corners has two halves, for the cells' lower and upper faces, so that a layer of nodes reads
+ * one half of each layer of cells from end to end. A half holds a block of points' first corners, then their
+ * second, and so on. */
+#define CORNER_IN_BLOCK(block, lane, n)                                                                      \
+  ((n) / 4 * p.spacing * 4 + (block)*4 + (index64)((n) % 4 * BLOCK_POINTS) + (lane))

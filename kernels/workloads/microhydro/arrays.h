@@ -3,9 +3,8 @@
 
 #include "reference/microhydro/fields.h"
 
-/* An array of corners holds a block's first corners, then its second, and so on. A kernel's range is the
- * points of a block along x, and the blocks along y. */
-#define BLOCK_POINTS 64
+/* Arrays and launches cover a multiple of this, which every device's blocks divide. */
+#define WIDEST_BLOCK 64
 
 /* Arrays of points that are no part of the state. `fused` has only the first. */
 enum {

@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-enum { VECTOR = 3, AREAS = VECTOR * CORNERS, LIST = CORNERS, WALLS = 1 };
+enum { VECTOR = 3, AREAS = VECTOR * CORNERS, LIST = CORNERS, FLAGS = 1 };
 
 kernel_cost INSTANCE(microhydro_cost_model)(const char *kernel) {
-  real reals[CORNERS * BLOCK_POINTS];
-  int indices[CORNERS * BLOCK_POINTS] = {0};
+  real reals[CORNERS * WIDEST_BLOCK];
+  int indices[CORNERS * WIDEST_BLOCK] = {0};
   batch_clock batch = {0};
   for (int i = 0; i < COUNT_OF(reals); i++) reals[i] = 1;
   const hydro_parameters p = {0};
@@ -22,19 +22,19 @@ kernel_cost INSTANCE(microhydro_cost_model)(const char *kernel) {
   return (kernel_cost){FLOPS_OF(name##_at(0, 0, 0, p, b)),                                                   \
                        ((reals_read) + (reals_written)) * REAL_BYTES + (indices_read) * sizeof(int)}
   COST(hydroStartInit, 2, 2, 0);
-  COST(computePressureAndCellPseudoViscosityForces, AREAS + VECTOR + 5, 2, LIST + WALLS);
+  COST(computePressureAndCellPseudoViscosityForces, AREAS + VECTOR + 5, 2, LIST + FLAGS);
   COST(computeForces, AREAS + 1, VECTOR, LIST);
   COST(computeVelocity, 2 * VECTOR + 1, VECTOR, 0);
   COST(computeViscosityWork, AREAS + VECTOR + 1, 1, LIST);
-  COST(applyBoundaryCondition, VECTOR, VECTOR, WALLS);
+  COST(applyBoundaryCondition, VECTOR, VECTOR, FLAGS);
   COST(moveNodes, 2 * VECTOR, VECTOR, 0);
   COST(computeGeometricValues, VECTOR, AREAS + 2, LIST);
-  COST(updateDensity, 3, 2, WALLS);
-  COST(applyEquationOfState, 5, 3, WALLS);
-  COST(computeDeltaT, 5, 0, WALLS);
-  COST(computeFirstForces, 2 * VECTOR + 4, AREAS + 1, LIST + WALLS);
-  COST(moveNodesAndComputeVelocity, AREAS + 2 * VECTOR + 1, 2 * VECTOR, LIST + WALLS);
-  COST(computeGeometricValuesAndForces, 2 * VECTOR + 4, AREAS + 4, LIST + WALLS);
+  COST(updateDensity, 3, 2, FLAGS);
+  COST(applyEquationOfState, 5, 3, FLAGS);
+  COST(computeDeltaT, 5, 0, FLAGS);
+  COST(computeFirstForces, 2 * VECTOR + 4, AREAS + 1, LIST + FLAGS);
+  COST(moveNodesAndComputeVelocity, AREAS + 2 * VECTOR + 1, 2 * VECTOR, LIST + FLAGS);
+  COST(computeGeometricValuesAndForces, 2 * VECTOR + 4, AREAS + 4, LIST + FLAGS);
   bool is_halo = strcmp(kernel, "pack") == 0 || strcmp(kernel, "unpack") == 0;
   return (kernel_cost){0, is_halo ? 2 * VECTOR * REAL_BYTES + (int)sizeof(index64) : 0};
 }

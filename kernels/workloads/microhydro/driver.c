@@ -31,7 +31,7 @@ static device_buffer field_buffer(const solver *s, int field) {
 }
 
 static void launch(solver *s, const char *const *kernels) {
-  box blocks = {.upper = {BLOCK_POINTS, divide_up(box_size(s->part->held), BLOCK_POINTS), 1}};
+  box blocks = range_of(divide_up(box_size(s->part->held), WIDEST_BLOCK) * WIDEST_BLOCK);
   for (; *kernels; kernels++) session_map(&s->device, *kernels, blocks, ARGUMENTS(s->parameters, s->buffers));
 }
 

@@ -7,53 +7,55 @@
 
 #include "kernels/workloads/microhydro/mesh_kernels.h"
 
-HYDRO_KERNEL(void, moveNodesAndComputeVelocity) {
-  if (HAS_HALTED) return;
-  const real owed = b.batch->owed_step, step = b.batch->clock.velocity_step, mass = STATE(NODE_MASS)[POINT];
-  const int walls = b.walls[POINT];
+INLINE real moveNodesAndComputeVelocity_of(GATHER_PARAMETERS) {
+  if (HAS_HALTED) return 0;
+  const real owed = b.batch->owed_step, step = b.batch->clock.velocity_step, mass = STATE(NODE_MASS)[i];
+  const wall_bits walls = WALLS;
   vector force = {{0, 0, 0}}, position, velocity;
   EACH (n, CORNERS)
-    EACH (axis, 3) force.v[axis] += CORNER_ARRAY(axis)[b.node_corners[CORNER(n)]];
+    EACH (axis, 3) force.v[axis] += AT_CELL_CORNER(axis, n);
   EACH (axis, 3) {
-    velocity.v[axis] = within_walls(STATE(NODE_VELOCITY + axis)[POINT], walls, 0, axis);
-    position.v[axis] = moved(STATE(NODE_POSITION + axis)[POINT], velocity.v[axis], owed);
+    velocity.v[axis] = within_walls(STATE(NODE_VELOCITY + axis)[i], walls, 0, axis);
+    position.v[axis] = moved(STATE(NODE_POSITION + axis)[i], velocity.v[axis], owed);
   }
   EACH (axis, 3) {
-    STATE(NODE_POSITION + axis)[POINT] = position.v[axis];
-    STATE(NODE_VELOCITY + axis)[POINT] = accelerated(velocity.v[axis], force.v[axis], mass, step);
+    STATE(NODE_POSITION + axis)[i] = position.v[axis];
+    STATE(NODE_VELOCITY + axis)[i] = accelerated(velocity.v[axis], force.v[axis], mass, step);
   }
+  return 0;
 }
-MAP_KERNEL(moveNodesAndComputeVelocity, hydro_parameters, hydro_buffers)
+NODE_KERNEL(moveNodesAndComputeVelocity)
 
 /* Stores the forces of the next step, and returns the cell's limit on it. */
 INLINE real prepare_step(cell_gas gas, hexahedron derivatives, real length, corner_vectors velocities,
-                         int walls, index64 i, index64 j, hydro_parameters p, hydro_buffers b) {
+                         GATHER_PARAMETERS) {
+  const wall_bits walls = WALLS;
   const corner_vectors areas = area_vectors(derivatives);
   const real sound_speed = sound_speed_of(gas, p.constants),
              viscosity = pseudo_viscosity(gas, sound_speed, length, expansion_of(areas, velocities)),
              stress = if_cell(pressure_of(gas, p.constants) + viscosity, walls),
              rate = step_rate(gas, sound_speed, length, b.batch->clock.inverse_step, p.constants);
-  DERIVED(CELL_VISCOSITY)[POINT] = viscosity;
+  DERIVED(CELL_VISCOSITY)[i] = viscosity;
   EACH (axis, 3)
     EACH (n, CORNERS) CORNER_ARRAY(axis)[CORNER(n)] = stress * areas.axis[axis].at[n];
   return if_cell(rate, walls);
 }
 
-HYDRO_KERNEL(real, computeFirstForces) {
-  const hexahedron shape = hexahedron_of(gather_nodes(NODE_POSITION, i, j, p, b));
-  return prepare_step(gas_at(i, j, p, b), volume_derivatives(shape), length_of(shape),
-                      gather_nodes(NODE_VELOCITY, i, j, p, b), b.walls[POINT], i, j, p, b);
+INLINE real computeFirstForces_of(GATHER_PARAMETERS) {
+  const hexahedron shape = hexahedron_of(gather_nodes(NODE_POSITION, GATHERED));
+  return prepare_step(gas_at(i, p, b), volume_derivatives(shape), length_of(shape),
+                      gather_nodes(NODE_VELOCITY, GATHERED), GATHERED);
 }
-MAXIMUM_KERNEL(computeFirstForces, hydro_parameters, hydro_buffers)
+CELL_KERNEL(MAXIMUM, computeFirstForces, NODE_POSITION, 6)
 
-HYDRO_KERNEL(real, computeGeometricValuesAndForces) {
+INLINE real computeGeometricValuesAndForces_of(GATHER_PARAMETERS) {
   if (HAS_HALTED) return 0;
   const real step = b.batch->clock.now.dt;
-  const int walls = b.walls[POINT];
-  cell_gas gas = gas_at(i, j, p, b);
-  corner_vectors x = gather_nodes(NODE_POSITION, i, j, p, b), u = gather_nodes(NODE_VELOCITY, i, j, p, b);
+  const wall_bits walls = WALLS;
+  cell_gas gas = gas_at(i, p, b);
+  corner_vectors x = gather_nodes(NODE_POSITION, GATHERED), u = gather_nodes(NODE_VELOCITY, GATHERED);
   const real work =
-      DERIVED(CELL_VISCOSITY)[POINT] * expansion_of(area_vectors(volume_derivatives(hexahedron_of(x))), u);
+      DERIVED(CELL_VISCOSITY)[i] * expansion_of(area_vectors(volume_derivatives(hexahedron_of(x))), u);
   EACH (axis, 3)
     EACH (n, CORNERS) {
       u.axis[axis].at[n] = within_walls(u.axis[axis].at[n], walls, n, axis);
@@ -61,9 +63,9 @@ HYDRO_KERNEL(real, computeGeometricValuesAndForces) {
     }
   const hexahedron shape = hexahedron_of(x), derivatives = volume_derivatives(shape);
   gas = with_new_energy(with_volume(gas, volume_of(shape, derivatives)), work, step, p.constants);
-  STATE(CELL_DENSITY)[POINT] = if_cell(gas.density, walls);
-  STATE(CELL_ENERGY)[POINT] = if_cell(gas.energy, walls);
-  STATE(CELL_DENSITY_RATIO)[POINT] = if_cell(gas.density_ratio, walls);
-  return prepare_step(gas, derivatives, length_of(shape), u, walls, i, j, p, b);
+  STATE(CELL_DENSITY)[i] = if_cell(gas.density, walls);
+  STATE(CELL_ENERGY)[i] = if_cell(gas.energy, walls);
+  STATE(CELL_DENSITY_RATIO)[i] = if_cell(gas.density_ratio, walls);
+  return prepare_step(gas, derivatives, length_of(shape), u, GATHERED);
 }
-MAXIMUM_KERNEL(computeGeometricValuesAndForces, hydro_parameters, hydro_buffers)
+CELL_KERNEL(MAXIMUM, computeGeometricValuesAndForces, NODE_POSITION, 6)

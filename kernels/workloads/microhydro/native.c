@@ -1,5 +1,5 @@
 /* MicroHydro's kernels, compiled ahead of time for the CPU backends. */
-#include "kernels/cpu/dialect.h"
+#include "kernels/workloads/microhydro/cpu_gathers.h"
 
 #include "kernels/common_kernels.h"
 #include "kernels/workloads/microhydro/fused_kernels.h"

@@ -25,7 +25,7 @@ const hydro_schedule HYDRO_SCHEDULES[] = {
                         STAGED_ARRAYS}};
 
 /* An odd number of blocks, so that the fields of one point fall into different cache sets. */
-int64_t microhydro_spacing(int64_t points) { return (divide_up(points, BLOCK_POINTS) | 1) * BLOCK_POINTS; }
+int64_t microhydro_spacing(int64_t points) { return (divide_up(points, WIDEST_BLOCK) | 1) * WIDEST_BLOCK; }
 
 int64_t microhydro_point_bytes(int real_bytes, kernel_variant variant) {
   int64_t reals = MICROHYDRO_FIELDS + HYDRO_SCHEDULES[variant].derived_arrays + CORNER_REALS;
