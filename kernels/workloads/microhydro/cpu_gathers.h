@@ -60,10 +60,12 @@ INLINE void fetch_ahead(gather_source from, index64 current, hydro_parameters p,
     __builtin_prefetch(from.lists + CORNER_IN_BLOCK(block + ahead, 0, n));
     UNROLL for (int array = from.first; array < from.end; array++) if (!from.is_of_nodes || n % 4 == 3)
         __builtin_prefetch(from.arrays + array * from.spacing + from.lists[CORNER(n)]);
-    EACH (axis, from.is_of_nodes ? 3 : 0) __builtin_prefetch(CORNER_ARRAY(axis) + CORNER(n));
+    EACH (axis, 3)
+      if (from.is_of_nodes) __builtin_prefetch(CORNER_ARRAY(axis) + CORNER(n));
   }
-  EACH (n, from.is_of_nodes ? MICROHYDRO_FIELDS - CELL_MASS : CELL_MASS)
-    __builtin_prefetch(STATE(from.is_of_nodes ? CELL_MASS + n : n) + block);
+  const int first_own = from.is_of_nodes ? CELL_MASS : 0,
+            end = from.is_of_nodes ? MICROHYDRO_FIELDS : CELL_MASS;
+  UNROLL for (int field = first_own; field < end; field++) __builtin_prefetch(STATE(field) + block);
   if (from.is_of_nodes) __builtin_prefetch(DERIVED(CELL_VISCOSITY) + block);
   __builtin_prefetch(b.walls + block);
 }
