@@ -28,6 +28,7 @@ static const char *supports(const eulermark_problem *problem) {
     return "anything but Euler in fp64";
   const eulermark_euler *euler = problem->details;
   if (euler->limiter != EULERMARK_MINMOD && euler->limiter != EULERMARK_VAN_LEER) return "this limiter";
+  if (euler->integrator > EULERMARK_RK3) return "this integrator";
   for (int side = 0; side < 6; side++)
     if (euler->boundary[side].has_patch || euler->boundary[side].kind == EULERMARK_FAR_FIELD)
       return "patches and far fields";

@@ -69,6 +69,7 @@ typedef struct {
   const native_kernel *native[ISA_LEVELS]; /* null where that level was not built */
   int real_bytes;
   bool fast_math;
+  int most_registers; /* of an item, for a compiler that kernels cannot tell; 0: any */
 } kernel_source;
 
 typedef struct {

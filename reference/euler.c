@@ -10,10 +10,12 @@
  *   3. along each axis give W a limited slope in every cell (MUSCL), and so a value at each face;
  *   4. solve the Riemann problem between the two values at a face for the flux F (HLLC);
  *   5. add up the flux differences of all axes at once, with no splitting, and advance U.
- * A time step is one stage (forward Euler), or two or three (strong-stability-preserving Runge-Kutta). */
+ * A time step is one stage (forward Euler), or two or three (strong-stability-preserving Runge-Kutta).
+ * MUSCL-Hancock is one stage, in which W moves half a step on by its slopes before the faces are taken. */
 #include "reference/euler.h"
 
 #include "reference/euler_constants.h"
+#include "reference/physics/hancock.h"
 #include "reference/physics/hllc.h"
 #include "support/host.h"
 
@@ -31,7 +33,8 @@ typedef struct {
   box own;
   layout array;
   real *start, *current; /* U at the start of the step, and after its latest stage */
-  real *primitives, *slopes, *fluxes, *outflow;
+  real *primitives, *fluxes, *outflow;
+  real *slopes[DIM]; /* all one array, unless the predictor needs them together */
   real *sent, *received;
   short_text processor;
 } solver;
@@ -57,6 +60,19 @@ static void apply_boundaries(solver *s, real time) {
   }
 }
 
+static void fill_corners(solver *s, real time) {
+  const int64_t *first = s->euler->first;
+  for (int second = 1; second < DIM; second++)
+    for (int axis = 0; axis < second; axis++) {
+      box plane_starts = s->own;
+      plane_starts.upper[axis] = plane_starts.upper[second] = 1;
+      EACH_CELL (i, j, k, plane_starts)
+        fill_corner_ghosts(s->current + at(s, i, j, k), s->array.size, s->array.stride, s->own.upper,
+                           s->sides, axis, second, first[0] + i, first[1] + j, first[2] + k, time,
+                           s->method.gas);
+    }
+}
+
 static bool exchange_halos(solver *s) {
   const eulermark_halo *halo = &s->problem->halo;
   const eulermark_harness *harness = s->harness;
@@ -70,25 +86,42 @@ static bool exchange_halos(solver *s) {
   return true;
 }
 
+static void show(const solver *s, int stage, euler_array kind, int axis, const real *array) {
+  euler_show(s->problem, s->harness, stage, "reference", kind, axis, array);
+}
+
 static void find_primitives(solver *s) {
-  box cells = s->own;
-  for (int axis = 0; axis < DIM; axis++) cells = box_widened(cells, axis, GHOST_DEPTH, GHOST_DEPTH);
+  box cells = box_with_rim(s->own, GHOST_DEPTH);
   EACH_CELL (i, j, k, cells) {
     index64 cell = at(s, i, j, k);
     put(s, s->primitives, cell, primitive(get(s, s->current, cell), s->method.gas, s->euler->has_solids));
   }
 }
 
-static void find_slopes(solver *s, int axis) {
+static void find_slopes(solver *s, int stage, int axis, box cells) {
   index64 next = s->array.stride[axis];
-  box cells = box_widened(s->own, axis, 1, 1);
   EACH_CELL (i, j, k, cells) {
     index64 cell = at(s, i, j, k);
     state below = get(s, s->primitives, cell - next), above = get(s, s->primitives, cell + next);
-    put(s, s->slopes, cell,
+    put(s, s->slopes[axis], cell,
         limited_slope(below, get(s, s->primitives, cell), above, axis, s->euler->limiter,
                       s->euler->has_solids));
   }
+  show(s, stage, SHOW_SLOPES, axis, s->slopes[axis]);
+}
+
+static void take_half_step(solver *s, real dt_over_dx) {
+  box cells = box_with_rim(s->own, 1);
+  for (int axis = 0; axis < DIM; axis++) find_slopes(s, 0, axis, cells);
+  EACH_CELL (i, j, k, cells) {
+    index64 cell = at(s, i, j, k);
+    cell_profile profile = {get(s, s->primitives, cell)};
+    EACH (axis, DIM) profile.slope[axis] = get(s, s->slopes[axis], cell);
+    profile = predict(profile, dt_over_dx, s->method, s->euler->has_solids);
+    put(s, s->primitives, cell, profile.centre);
+    EACH (axis, DIM) put(s, s->slopes[axis], cell, profile.slope[axis]);
+  }
+  show(s, 0, SHOW_PREDICTED, 0, s->primitives);
 }
 
 /* A cell holds the flux through its low face. */
@@ -96,8 +129,8 @@ static void find_fluxes(solver *s, int axis) {
   box cells = box_widened(s->own, axis, 0, 1);
   EACH_CELL (i, j, k, cells) {
     index64 cell = at(s, i, j, k), below = cell - s->array.stride[axis];
-    state left = high_face(get(s, s->primitives, below), get(s, s->slopes, below));
-    state right = low_face(get(s, s->primitives, cell), get(s, s->slopes, cell));
+    state left = high_face(get(s, s->primitives, below), get(s, s->slopes[axis], below));
+    state right = low_face(get(s, s->primitives, cell), get(s, s->slopes[axis], cell));
     put(s, s->fluxes, cell, hllc_flux(left, right, axis, s->method.gas, s->euler->has_solids));
   }
 }
@@ -130,20 +163,19 @@ static real fastest_signal(const solver *s) {
   return fastest;
 }
 
-static void show(const solver *s, int stage, euler_array kind, int axis, const real *array) {
-  euler_show(s->problem, s->harness, stage, "reference", kind, axis, array);
-}
-
 static bool take_step(solver *s, step_clock now) {
+  bool predicts = s->euler->integrator == EULERMARK_HANCOCK;
   memcpy(s->start, s->current, VARIABLES * s->array.size * sizeof(real));
-  for (int stage = 0; stage < s->euler->integrator; stage++) {
+  for (int stage = 0; stage < integrator_stages(s->euler->integrator); stage++) {
+    real time = stage_time(now, stage_of(s->euler->integrator, stage).time_fraction);
     if (s->problem->parts > 1 && !exchange_halos(s)) return false;
-    apply_boundaries(s, stage_time(now, stage_of(s->euler->integrator, stage).time_fraction));
+    apply_boundaries(s, time);
+    if (predicts) fill_corners(s, time);
     find_primitives(s);
     show(s, stage, SHOW_PRIMITIVES, 0, s->primitives);
+    if (predicts) take_half_step(s, now.dt_over_dx);
     for (int axis = 0; axis < DIM; axis++) {
-      find_slopes(s, axis);
-      show(s, stage, SHOW_SLOPES, axis, s->slopes);
+      if (!predicts) find_slopes(s, stage, axis, box_widened(s->own, axis, 1, 1));
       find_fluxes(s, axis);
       show(s, stage, SHOW_FLUXES, axis, s->fluxes);
       sum_outflow(s, axis);
@@ -211,10 +243,11 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   memset(s->start, 0xff, bytes); /* NaN, so that a value used before it is set cannot pass */
   s->current = s->start + length;
   s->primitives = s->current + length;
-  s->slopes = s->primitives + length;
-  s->fluxes = s->slopes + length;
+  s->fluxes = s->primitives + length;
   s->outflow = s->fluxes + length;
-  s->sent = s->outflow + length;
+  EACH (axis, DIM)
+    s->slopes[axis] = s->outflow + (1 + axis % euler_slope_arrays(euler->integrator, DIM)) * length;
+  s->sent = s->slopes[DIM - 1] + length;
   s->received = s->sent + sent;
   return NULL;
 }

@@ -13,6 +13,11 @@ static inline int integrator_stages(int integrator) {
   return integrator == EULERMARK_HANCOCK ? 1 : integrator;
 }
 
+/* MUSCL-Hancock needs the slopes along all axes at once. */
+static inline int euler_slope_arrays(int integrator, int dimensions) {
+  return integrator == EULERMARK_HANCOCK ? dimensions : 1;
+}
+
 /* A file compiled for each dimension and precision names its exports with INSTANCE. These declare all six,
  * and pick the one for a problem. */
 #define EULER_INSTANCES(name) name##_1d_8, name##_2d_8, name##_3d_8, name##_1d_4, name##_2d_4, name##_3d_4
@@ -29,6 +34,6 @@ const char *euler_field_name(int dimensions, int field);
 
 /* Shows the harness an intermediate array in the problem's layout, if it is tracing. Solvers that are
  * compared must name their arrays alike, so all go through this. Fluxes are those at low faces. */
-typedef enum { SHOW_PRIMITIVES, SHOW_SLOPES, SHOW_FLUXES, SHOW_STATE } euler_array;
+typedef enum { SHOW_PRIMITIVES, SHOW_SLOPES, SHOW_PREDICTED, SHOW_FLUXES, SHOW_STATE } euler_array;
 void euler_show(const eulermark_problem *problem, const eulermark_harness *harness, int stage,
                 const char *kernel, euler_array kind, int axis, const void *array);

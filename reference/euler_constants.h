@@ -12,11 +12,15 @@ typedef struct {
   real time_fraction, weight;
 } runge_kutta_stage;
 
-/* An integrator's constant is also its number of stages. */
 INLINE runge_kutta_stage stage_of(int integrator, int stage) {
   if (stage == 0) return (runge_kutta_stage){0, 1};
   if (integrator == EULERMARK_RK2) return (runge_kutta_stage){1, HALF};
   return stage == 1 ? (runge_kutta_stage){1, (real)0.25} : (runge_kutta_stage){HALF, (real)(2.0 / 3)};
+}
+
+INLINE box box_with_rim(box cells, int depth) {
+  EACH (axis, DIM) cells = box_widened(cells, axis, depth, depth);
+  return cells;
 }
 
 INLINE scheme scheme_of(const eulermark_euler *euler) {

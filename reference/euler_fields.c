@@ -22,7 +22,8 @@ const eulermark_port *euler_reference(const eulermark_problem *problem) {
 }
 
 int64_t euler_reference_bytes(const eulermark_problem *problem) {
-  const int64_t arrays = 6;
+  const eulermark_euler *euler = problem->details;
+  const int64_t arrays = 5 + euler_slope_arrays(euler->integrator, euler->dimensions);
   return arrays * problem->field_count * problem->halo.size * problem->real_bytes;
 }
 
@@ -54,6 +55,7 @@ void euler_show(const eulermark_problem *problem, const eulermark_harness *harne
       switch (kind) {
       case SHOW_PRIMITIVES: TEXT_FORMAT(name, "primitive %s", primitive); break;
       case SHOW_SLOPES: TEXT_FORMAT(name, "%c slope of %s", 'x' + axis, primitive); break;
+      case SHOW_PREDICTED: TEXT_FORMAT(name, "predicted %s", primitive); break;
       case SHOW_FLUXES:
         TEXT_FORMAT(name, "%c%s flux of %s", 'x' + axis, high ? "high" : "low", conserved);
         break;

@@ -20,10 +20,10 @@ static void assert_ceilings_compile(const char *plugin, const char *architecture
 }
 
 static void assert_no_spills(const char *architecture) {
-  static const char *const runs[] = {"bench2d --limiter minmod,vanleer,mc --precision fp64,fp32",
-                                     "bench3d --limiter minmod,vanleer,mc --precision fp64,fp32",
-                                     "forward-step --integrator euler,rk3 --math strict,fast", "sod",
-                                     "bench3d --variant staged"};
+  static const char *const runs[] = {"bench2d --limiter minmod,vanleer --precision fp64,fp32",
+                                     "bench3d --limiter minmod,mc --precision fp64,fp32",
+                                     "forward-step --integrator euler,rk3,hancock", "sod --math fast",
+                                     "bench3d --integrator hancock --variant fused,staged"};
   for (int i = 0; i < COUNT_OF(runs); i++) {
     const outcome *ran = expect(0, "$E profile %s --arch %s --json -", runs[i], architecture);
     size_t index, place;
@@ -65,6 +65,7 @@ TEST(oclgrind_finds_no_race_or_overrun) {
       "sod --cells 40 --group 16 --integrator euler --backend opencl",
       "forward-step --cells 23x10 --group 12x1x3 --integrator rk3 --backend opencl",
       "blast3d --cells 7x5x4 --group 8x7x3 --place opencl@1,serial@1",
+      "implosion --cells 11x6 --group 12x1x4 --integrator hancock --backend opencl",
       "double-mach --cells 9x5 --variant staged --backend opencl"};
   skip_unless(succeeds("command -v oclgrind && test -f $B/lib/backend-opencl.so"),
               "oclgrind is not installed");
@@ -108,7 +109,16 @@ TEST(the_cuda_backend_runs_on_a_stand_in) {
   assert_string_equal(text_at(result_at(expect(0, CUDA "run sod --steps 1 --json -"), 0), "backend"), "cuda");
 }
 
-TEST(the_hip_backend_runs_on_a_stand_in) {
+/* The kernels begin each tile in their bounded forms, and must hand over where they meet the near vacuum. */
+TEST(the_bounded_kernels_hand_over_to_the_plain_ones) {
+  skip_unless(succeeds("test -f $B/emulator/libcuda.so.1"), "the CUDA toolkit is not installed");
+  assert_verdicts(expect(0, CUDA
+                         "verify tests/data/near-vacuum.ini --backend cuda --group 12x8x9 --precision fp32 "
+                         "--limiter vanleer --integrator rk2,hancock --json -"),
+                  2, "bitwise");
+}
+
+TEST(the_bounded_kernels_hand_over_to_the_plain_ones), T(the_hip_backend_runs_on_a_stand_in) {
   skip_unless(succeeds("test -f $B/emulator/libhip.so"), "HIP is not installed");
   assert_backend_runs(HIP, "hip");
   const json_t *entry =

@@ -12,7 +12,11 @@ static void verify_random_case(const char *backends, int backend_count, bool has
                                         "first-order",
                                         "minmod --integrator rk3",
                                         "vanleer --integrator rk3",
-                                        "mc --integrator rk3"};
+                                        "mc --integrator rk3",
+                                        "minmod --integrator hancock",
+                                        "vanleer --integrator hancock",
+                                        "mc --integrator hancock",
+                                        "first-order --integrator hancock"};
   int dimensions = 1 + random_below(3), cells[3];
   for (int axis = 0; axis < 3; axis++) cells[axis] = sizes[random_below(COUNT_OF(sizes) - axis * dimensions)];
   write_random_case(dimensions, cells);

@@ -25,8 +25,10 @@ static bool add_schemes(command_context *self, experiment base, bool every_schem
           stable = stable &&
                    scheme_is_stable(given->limiters.count ? given->limiters.values[l] : limiter,
                                     given->integrators.count ? given->integrators.values[i] + 1 : integrator);
-      stable = stable &&
-               (integrator != EULERMARK_HANCOCK || workload_of(base.flow, &base.changes) == &EULER_WORKLOAD);
+      /* A port that knows only Runge-Kutta would take Hancock's constant for a number of stages. */
+      stable = stable && (integrator != EULERMARK_HANCOCK ||
+                          (workload_of(base.flow, &base.changes) == &EULER_WORKLOAD &&
+                           base.place->targets[0].kind != TARGET_PORT));
       base.changes.limiter = limiter;
       base.changes.integrator = integrator;
       if ((stable || (given->limiters.count && given->integrators.count)) &&

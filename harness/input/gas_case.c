@@ -5,7 +5,7 @@
 #include <strings.h>
 
 const char *const LIMITER_NAMES[] = {"minmod", "vanleer", "mc", "first-order", NULL};
-const char *const INTEGRATOR_NAMES[] = {"euler", "rk2", "rk3", NULL};
+const char *const INTEGRATOR_NAMES[] = {"euler", "rk2", "rk3", "hancock", NULL};
 const char *const SIDE_NAMES[] = {"xlow", "xhigh", "ylow", "yhigh", "zlow", "zhigh", NULL};
 static const char *const BOUNDARY_NAMES[] = {"outflow", "wall", "periodic", "inflow", "farfield", NULL};
 static const char *const SHAPE_NAMES[] = {"box", "sphere", "halfspace", NULL};

@@ -77,8 +77,9 @@ static void check_order(const check_log *log, const flow_case *flow, overrides f
                          .is_least = true,
                          .cells = {(double)coarse.cells[0], (double)fine.cells[0]},
                          .errors = {coarse_error, fine_error}};
-  TEXT_FORMAT(check.name, "order on %s, %s", flow->name,
-              LIMITER_NAMES[fine.limiter >= 0 ? fine.limiter : flow->limiter]);
+  TEXT_FORMAT(check.name, "order on %s, %s%s", flow->name,
+              LIMITER_NAMES[fine.limiter >= 0 ? fine.limiter : flow->limiter],
+              fine.integrator == EULERMARK_HANCOCK ? " hancock" : "");
   TEXT_FORMAT(check.detail, "%.2f (least %g): L1 %.3e on %s cells, %.3e on %s", check.value, least,
               coarse_error, text_of_extents(coarse.cells, fine.cell_counts).text, fine_error,
               text_of_extents(fine.cells, fine.cell_counts).text);
@@ -101,6 +102,8 @@ void check_accuracy(const check_log *log) {
     overrides changes = NO_OVERRIDES;
     while (changes.cell_counts < flow.dimensions) changes.cells[changes.cell_counts++] = smooth[i].cells;
     changes.end = smooth[i].end;
+    check_order(log, &flow, changes, 1.9);
+    changes.integrator = EULERMARK_HANCOCK;
     check_order(log, &flow, changes, 1.9);
   }
 }

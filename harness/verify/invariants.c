@@ -98,11 +98,12 @@ static void keep_worst(check_outcome *check, double value) {
 
 static void check_invariant(const check_log *log, const invariant *rule) {
   check_outcome check = {.bound = rule->bound};
-  for (int scheme = 0; scheme < 2 * LIMITERS; scheme++) {
+  for (int scheme = 0; scheme < 4 * LIMITERS; scheme++) {
     overrides changes = NO_OVERRIDES;
     changes.limiter = scheme % LIMITERS;
-    changes.real_bytes = scheme < LIMITERS ? 8 : 4;
-    changes.integrator = changes.limiter == EULERMARK_MC            ? EULERMARK_RK3
+    changes.real_bytes = scheme / LIMITERS % 2 ? 4 : 8;
+    changes.integrator = scheme >= 2 * LIMITERS                     ? EULERMARK_HANCOCK
+                         : changes.limiter == EULERMARK_MC          ? EULERMARK_RK3
                          : changes.limiter == EULERMARK_FIRST_ORDER ? EULERMARK_FORWARD_EULER
                                                                     : EULERMARK_RK2;
     failure why;
@@ -164,7 +165,7 @@ static void draw_state(int tube, int side, double w[3]) {
 }
 
 void check_random_tubes(const check_log *log, int tubes) {
-  for (int scheme = 0; scheme < 3 * LIMITERS; scheme++) {
+  for (int scheme = 0; scheme < EULERMARK_HANCOCK * LIMITERS; scheme++) {
     overrides changes = NO_OVERRIDES;
     changes.limiter = scheme % LIMITERS;
     changes.integrator = 1 + scheme / LIMITERS;

@@ -47,6 +47,7 @@ static bool prepare(setup *job, failure *why) {
                   job->mesh.spacing[axis], 8 * job->real_bytes);
   }
   if (!check_sides(flow, why) || !gas_prepare(job, why)) return false;
+  job->halo.corners = flow->integrator == EULERMARK_HANCOCK;
   job->hash = hash_case(flow);
   return true;
 }
@@ -63,9 +64,9 @@ static void fill(cell_slice *slice) {
 }
 
 static double box_bytes(const flow_case *flow, const overrides *changes, kernel_variant variant) {
-  int states = euler_state_arrays(changes->integrator >= 0 ? changes->integrator : flow->integrator);
+  int integrator = changes->integrator >= 0 ? changes->integrator : flow->integrator;
   return changes->real_bytes * (flow->dimensions + 2) *
-         (states + (variant == VARIANT_STAGED ? 2 + flow->dimensions : 0));
+         euler_device_arrays(integrator, flow->dimensions, variant);
 }
 
 static eulermark_boundary describe_side(const setup *job, const side_condition *side) {

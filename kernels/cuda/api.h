@@ -22,7 +22,6 @@ typedef CUfunction gpu_function;
 #define gpu_load_module cuModuleLoadData
 #define gpu_unload_module cuModuleUnload
 #define gpu_find_function cuModuleGetFunction
-#define gpu_launch cuLaunchKernel
 #define gpu_elapsed_milliseconds cuEventElapsedTime
 #define gpu_memory_left cuMemGetInfo
 
@@ -78,6 +77,19 @@ static CUresult gpu_enter(int index) {
 static void gpu_leave(int index) {
   CUdevice card;
   if (cuDeviceGet(&card, index) == CUDA_SUCCESS) cuDevicePrimaryCtxRelease(card);
+}
+
+static bool gpu_can_start_early(int index) {
+  CUdevice card;
+  return !cuDeviceGet(&card, index) && attribute_of(card, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 9;
+}
+
+static CUresult gpu_launch(CUfunction kernel, unsigned groups, unsigned items, CUstream stream,
+                           void **arguments, bool early) {
+  CUlaunchAttribute overlap = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                               .value.programmaticStreamSerializationAllowed = 1};
+  CUlaunchConfig shape = {groups, 1, 1, items, 1, 1, 0, stream, &overlap, early};
+  return cuLaunchKernelEx(&shape, kernel, arguments, NULL);
 }
 
 static CUresult gpu_create_event(CUevent *event, bool timed) {

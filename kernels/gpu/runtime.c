@@ -13,6 +13,7 @@
 struct device {
   int index;
   bool entered;
+  bool starts_early; /* see TAKE_BUFFERS; not while calls are timed, since the wait would count */
   device_info info;
   gpu_stream streams[QUEUES];
   gpu_event marker;
@@ -60,6 +61,7 @@ static bool open_device(int index, const device_options *options, device **opene
   int count;
   size_t free_bytes = 0, total_bytes;
   if (!CALL(gpu_count_devices, &count) || !describe(index, &self->info, why)) return false;
+  self->starts_early = gpu_can_start_early(index);
   if (options->timed) tools_prepare(&self->tools, options->managed);
   self->entered = CALL(gpu_enter, index);
   if (!self->entered || !CALL(gpu_memory_left, &free_bytes, &total_bytes)) return false;
@@ -132,8 +134,8 @@ static bool launch_kernel(device *self, void *kernel, const kernel_launch *launc
   for (int i = 0; i < launch->buffer_count; i++) addresses[i] = buffer_address(launch->buffers[i]);
   void *arguments[] = {(void *)&launch->tiles, (void *)launch->parameters, addresses};
   return stamp(self, QUEUE_COMPUTE, why) &&
-         CALL(gpu_launch, kernel, (unsigned)tile_count(launch->tiles), 1, 1, launch->group_size, 1, 1, 0,
-              self->streams[QUEUE_COMPUTE], arguments, NULL) &&
+         CALL(gpu_launch, kernel, (unsigned)tile_count(launch->tiles), launch->group_size,
+              self->streams[QUEUE_COMPUTE], arguments, self->starts_early && !self->events) &&
          stamp(self, QUEUE_COMPUTE, why);
 }
 

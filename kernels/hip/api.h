@@ -25,7 +25,9 @@ typedef hipFunction_t gpu_function;
 #define gpu_load_module hipModuleLoadData
 #define gpu_unload_module (void)hipModuleUnload
 #define gpu_find_function hipModuleGetFunction
-#define gpu_launch hipModuleLaunchKernel
+#define gpu_can_start_early(index) false
+#define gpu_launch(kernel, groups, items, stream, arguments, early)                                          \
+  hipModuleLaunchKernel(kernel, groups, 1, 1, items, 1, 1, 0, stream, arguments, NULL)
 #define gpu_elapsed_milliseconds hipEventElapsedTime
 #define gpu_memory_left hipMemGetInfo
 #define gpu_prefetch hipMemPrefetchAsync

@@ -8,10 +8,12 @@
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 typedef double real;
 #define REAL_OF_BITS(bits) as_double((long)(bits))
+#define HIGH_WORD(value) ((int)(as_long(value) >> 32))
 #define RAISE_TO(slot, value) atom_max((volatile __global long *)(slot), as_long(value))
 #else
 typedef float real;
 #define REAL_OF_BITS(bits) as_float((int)(bits))
+#define HIGH_WORD(value) as_int(value)
 #define RAISE_TO(slot, value) atomic_max((volatile __global int *)(slot), as_int(value))
 #endif
 
@@ -24,10 +26,16 @@ typedef long index64;
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define ITEM ((int)get_local_id(0))
 #define GROUP ((unsigned)get_group_id(0))
-#define PREFETCH(address) (void)0
+#define COUNT_ONES popcount
+
+/* The backend defines this on NVIDIA's cards. */
+#ifdef HAS_PTX
+#define KEEP_BRANCH() asm volatile("")
+#define HAS_BOUNDED_MATH 1
+#else
 #define KEEP_BRANCH() (void)0
-#define DIVIDE(a, b) ((a) / (b))
-#define SQRT sqrt
+#define HAS_BOUNDED_MATH 0
+#endif
 
 /* A struct of pointers cannot be an argument, so the buffers come one by one, with their offsets. */
 typedef struct {

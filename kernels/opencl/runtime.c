@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 16, MOST_KERNELS = 32, MOST_PINNED = 8 };
+enum { MOST_PLATFORMS = 16, MOST_KERNELS = 64, MOST_PINNED = 8 };
 
 extern const char opencl_dialect_text[];
 
@@ -75,6 +75,23 @@ static bool has_exact_fp32(cl_device_id id) {
   return (config & needed) == needed;
 }
 
+/* 90 for sm_90; 0 unless the card is NVIDIA's. */
+static unsigned nvidia_capability(cl_device_id id) {
+  cl_uint major = 0, minor = 0;
+  QUERY(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, major);
+  QUERY(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, minor);
+  return 10 * major + minor;
+}
+
+/* Only NVIDIA's own compiler is sure to take inline PTX. */
+static bool has_ptx(cl_device_id id) {
+  cl_platform_id platform = NULL;
+  char name[256] = "";
+  clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+  clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+  return strcmp(name, "NVIDIA CUDA") == 0;
+}
+
 static device_info describe(cl_device_id id) {
   cl_device_type type = 0;
   cl_device_fp_config fp64 = 0;
@@ -108,6 +125,7 @@ static device_info describe(cl_device_id id) {
   TEXT_FORMAT(info.name, "%s", name);
   TEXT_FORMAT(info.driver, "%s", driver);
   TEXT_FORMAT(info.architecture, "%s", info.is_gpu ? "GPU" : "CPU");
+  if (has_ptx(id)) TEXT_FORMAT(info.architecture, "sm_%u", nvidia_capability(id));
   return info;
 }
 
@@ -216,6 +234,9 @@ static bool build(device *self, const kernel_source *source, failure *why) {
   if (!source->fast_math && has_exact_fp32(self->id))
     TEXT_APPEND(options, " -cl-fp32-correctly-rounded-divide-sqrt");
   if (source->real_bytes == 4) TEXT_APPEND(options, " -cl-single-precision-constant");
+  if (has_ptx(self->id)) TEXT_APPEND(options, " -DHAS_PTX");
+  if (has_ptx(self->id) && source->most_registers > 0)
+    TEXT_APPEND(options, " -cl-nv-maxrregcount=%d", source->most_registers);
   cl_int code;
   self->program = clCreateProgramWithSource(self->context, COUNT_OF(texts), texts, NULL, &code);
   if (!succeeded(code, "clCreateProgramWithSource", why)) return false;

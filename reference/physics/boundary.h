@@ -62,3 +62,32 @@ INLINE void fill_line_ghosts(GLOBAL real *line, index64 spacing, index64 stride,
                   ghost_state(side, patched, source, axis, high, gas));
     }
 }
+
+/* Walls come first, so that the ghosts along one stay mirror images to its very end. Periodic sides come
+ * after all true boundaries, so that a corner is the same whether or not that axis is cut into parts. */
+INLINE int corner_precedence(int kind) {
+  return kind == EULERMARK_WALL ? 3 : kind == EULERMARK_PERIODIC ? 1 : kind == EULERMARK_EXCHANGE ? 0 : 2;
+}
+
+/* MUSCL-Hancock also reads the ghosts that lie one cell outside along two axes. This fills the four in the
+ * plane of axes `first` and `second` whose lowest cell is at `plane`, and at (i, j, k) of the whole grid.
+ * Each is made from a ghost of one of its sides, by the condition of the other. */
+INLINE void fill_corner_ghosts(GLOBAL real *plane, index64 spacing, const index64 stride[3],
+                               const index64 cells[3], GLOBAL const boundary *sides, int first, int second,
+                               index64 i, index64 j, index64 k, real time, ideal_gas gas) {
+  for (int corner = 0; corner < 4; corner++)
+    EACH (turn, 2) {
+      int axis = turn ? second : first, other = turn ? first : second;
+      int high = corner >> turn & 1, other_high = corner >> !turn & 1;
+      GLOBAL const boundary *side = &sides[2 * axis + high];
+      if (side->kind == EULERMARK_EXCHANGE ||
+          corner_precedence(side->kind) + turn <= corner_precedence(sides[2 * other + other_high].kind))
+        continue;
+      index64 aside = other_high ? cells[other] : -1, inward = high ? -stride[axis] : stride[axis];
+      index64 edge = aside * stride[other] + (high ? (cells[axis] - 1) * stride[axis] : 0);
+      state source = load_state(plane, spacing, edge + ghost_source(side->kind, 0, cells[axis]) * inward);
+      int patched = side->has_patch && in_patch(side, axis, i + aside * (other == 0),
+                                                j + aside * (other == 1), k + aside * (other == 2), time);
+      store_state(plane, spacing, edge - inward, ghost_state(side, patched, source, axis, high, gas));
+    }
+}

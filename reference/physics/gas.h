@@ -50,15 +50,21 @@ INLINE state mirror(state s, int axis) {
  * `solids` says whether there can be any; as a constant 0 it removes the tests. */
 INLINE int is_solid(state s, int solids) { return solids & (s.v[DENSITY] == 0); }
 
-INLINE state primitive(state u, ideal_gas gas, int solids) {
+/* `volume` is the reciprocal of the density. */
+INLINE state primitive_with_volume(state u, real volume, ideal_gas gas) {
   state w = u;
-  real volume = DIVIDE((real)1, is_solid(u, solids) ? (real)1 : u.v[DENSITY]);
   EACH (d, DIM) w.v[VELOCITY(d)] = u.v[VELOCITY(d)] * volume;
   /* Not fused, so that x and y commute and diagonal symmetry is exact. */
   real twice_kinetic = u.v[VELOCITY(0)] * w.v[VELOCITY(0)];
   EACH (d, DIM - 1) twice_kinetic += u.v[VELOCITY(d + 1)] * w.v[VELOCITY(d + 1)];
   w.v[PRESSURE] = gas.gamma_minus_one * FMA(-HALF, twice_kinetic, u.v[ENERGY]);
   return w;
+}
+
+INLINE real nonzero_density(state s, int solids) { return is_solid(s, solids) ? (real)1 : s.v[DENSITY]; }
+
+INLINE state primitive(state u, ideal_gas gas, int solids) {
+  return primitive_with_volume(u, DIVIDE((real)1, nonzero_density(u, solids)), gas);
 }
 
 /* The reciprocal is the one in `primitive`, so a compiler computes it once. */

@@ -15,12 +15,22 @@ INLINE real wave_reach(state left, state right, real sound, int axis) {
   return greater(left.v[VELOCITY(axis)] - right.v[VELOCITY(axis)], 0) + sound;
 }
 
-INLINE real contact_speed(state left, state right, real sound, int axis) {
+typedef struct {
+  real numerator, denominator;
+} quotient_terms;
+
+INLINE quotient_terms contact_terms(state left, state right, real sound, int axis) {
   real reach = wave_reach(left, right, sound, axis);
   real left_mass = -left.v[DENSITY] * reach, right_mass = right.v[DENSITY] * reach;
-  return DIVIDE(FMA(left_mass, left.v[VELOCITY(axis)], -left.v[PRESSURE]) -
-                    FMA(right_mass, right.v[VELOCITY(axis)], -right.v[PRESSURE]),
-                left_mass - right_mass);
+  quotient_terms contact = {FMA(left_mass, left.v[VELOCITY(axis)], -left.v[PRESSURE]) -
+                                FMA(right_mass, right.v[VELOCITY(axis)], -right.v[PRESSURE]),
+                            left_mass - right_mass};
+  return contact;
+}
+
+INLINE real contact_speed(state left, state right, real sound, int axis) {
+  quotient_terms contact = contact_terms(left, right, sound, axis);
+  return DIVIDE(contact.numerator, contact.denominator);
 }
 
 INLINE real total_energy(state w, int axis, ideal_gas gas) {
@@ -32,19 +42,16 @@ INLINE real total_energy(state w, int axis, ideal_gas gas) {
   return FMA(HALF * w.v[DENSITY], speed_squared, w.v[PRESSURE] * gas.energy_per_pressure);
 }
 
-/* The flux in the star region on the upwind side of the contact. Clamping that side's outer wave at zero
- * folds the supersonic cases into the same formula. */
-INLINE state star_flux(state left, state right, real sound, real contact, int axis, ideal_gas gas) {
+/* The flux in the star region on the upwind side of the contact. `wave` is that side's outer wave, and
+ * `carried` is contact / (wave - contact). */
+INLINE state upwind_flux(state left, state right, real sound, real contact, real wave, real carried, int axis,
+                         ideal_gas gas) {
   int from_left = contact >= 0;
-  real left_speed = left.v[VELOCITY(axis)], right_speed = right.v[VELOCITY(axis)];
-  real slowest = lesser(lesser(left_speed, right_speed) - sound, 0);
-  real fastest = greater(greater(left_speed, right_speed) + sound, 0);
-  real wave = from_left ? slowest : fastest, reach = wave_reach(left, right, sound, axis);
-
   state upwind = choose(from_left, left, right);
   real speed = upwind.v[VELOCITY(axis)], pressure = upwind.v[PRESSURE];
+  real reach = wave_reach(left, right, sound, axis);
   real star_pressure = FMA(upwind.v[DENSITY] * (from_left ? -reach : reach), contact - speed, pressure);
-  real carried = DIVIDE(contact, wave - contact), pushed = FMA(carried, star_pressure, star_pressure);
+  real pushed = FMA(carried, star_pressure, star_pressure);
 
   state flux;
   flux.v[DENSITY] = carried * ((wave - speed) * upwind.v[DENSITY]);
@@ -53,6 +60,15 @@ INLINE state star_flux(state left, state right, real sound, real contact, int ax
   flux.v[ENERGY] =
       FMA(carried, FMA(wave - speed, total_energy(upwind, axis, gas), -pressure * speed), pushed * contact);
   return flux;
+}
+
+/* Clamping the outer wave at zero folds the supersonic cases into the same formula. */
+INLINE state star_flux(state left, state right, real sound, real contact, int axis, ideal_gas gas) {
+  real left_speed = left.v[VELOCITY(axis)], right_speed = right.v[VELOCITY(axis)];
+  real slowest = lesser(lesser(left_speed, right_speed) - sound, 0);
+  real fastest = greater(greater(left_speed, right_speed) + sound, 0);
+  real wave = contact >= 0 ? slowest : fastest;
+  return upwind_flux(left, right, sound, contact, wave, DIVIDE(contact, wave - contact), axis, gas);
 }
 
 /* One side of a face: its own state, or for a solid the mirror image of the other side. */

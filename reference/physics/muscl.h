@@ -22,7 +22,7 @@ INLINE real monotonized_central(real a, real b, int gentle) {
   return minmod(gentle ? smaller + smaller : smaller, HALF * (a + b));
 }
 
-INLINE int within_factor(real a, real b, real factor) { return greater(a, b) <= factor * lesser(a, b); }
+INLINE int within_factor(real a, real b, real factor) { return (a <= factor * b) & (b <= factor * a); }
 
 /* Whether the velocity changes across a cell by less than about twice its speed of sound. */
 INLINE int is_subsonic_change(state below, state centre, state above) {

@@ -99,9 +99,9 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) SUCCEEDS_IF((*mod
 CUresult cuModuleUnload(CUmodule module) SUCCEEDS_IF(module)
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
   SUCCEEDS_IF((*function = module_function(module, name)))
-CUresult cuLaunchKernel(CUfunction function, unsigned groups, unsigned rows, unsigned layers, unsigned items, unsigned high,
-                        unsigned deep, unsigned shared, CUstream stream, void **arguments, void **extra)
-  SUCCEEDS_IF(rows * layers * high * deep == 1 && card_launch(function, groups, items, arguments) && record_call(true, stream))
+CUresult cuLaunchKernelEx(const CUlaunchConfig *shape, CUfunction function, void **arguments, void **extra)
+  SUCCEEDS_IF(shape->gridDimY * shape->gridDimZ * shape->blockDimY * shape->blockDimZ == 1 &&
+              card_launch(function, shape->gridDimX, shape->blockDimX, arguments) && record_call(true, shape->hStream))
 
 CUptiResult cuptiProfilerInitialize(CUpti_Profiler_Initialize_Params *given) { return CUPTI_ERROR_INSUFFICIENT_PRIVILEGES; }
 CUptiResult cuptiActivityConfigureUnifiedMemoryCounter(CUpti_ActivityUnifiedMemoryCounterConfig *counters, uint32_t count)

@@ -10,7 +10,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { MOST_ALLOCATIONS = 256, STACK_BYTES = 64 << 10 };
+enum { MOST_ALLOCATIONS = 256, STACK_BYTES = 256 << 10 };
 
 _Thread_local int current_card = -1;
 

@@ -1,7 +1,7 @@
 /* Finds each Euler kernel's flops and bytes by running its text at one index, with counting arithmetic and
  * counting loads and stores. A fused stage costs what the staged kernels do, less the arrays that it never
  * stores. */
-#include "kernels/flop_counter.h"
+#include "kernels/cost_dialect.h"
 
 #include "kernels/workloads/euler/euler_port.h"
 #include "reference/physics/gas.h"
@@ -16,7 +16,7 @@ enum {
   OUTPUT,
   PRIMITIVES,
   SLOPES,
-  FLUXES,
+  FLUXES = SLOPES + DIM,
   ARRAYS = FLUXES + DIM
 };
 
@@ -36,11 +36,6 @@ static void note_access(bool *arrays, const real *address) {
 #define load_state(array, spacing, cell) (note_access(memory.read, array), load_state(array, spacing, cell))
 #define store_state(array, spacing, cell, value)                                                             \
   (note_access(memory.written, array), store_state(array, spacing, cell, value))
-#undef BUFFER
-#define BUFFER(type) type *
-#define HAS_GROUPS 0
-#define MAP_KERNEL(...)
-#define MAXIMUM_KERNEL(...)
 
 #include "kernels/workloads/euler/staged_kernels.h"
 #include "reference/euler_constants.h"
@@ -52,7 +47,8 @@ static bool includes(const char *kernel, const char *part, bool in_fused) {
 
 static void run_pieces(const eulermark_euler *euler, const char *kernel, stage_parameters p,
                        stage_buffers b) {
-  bool first = strcmp(kernel, "stage_first") == 0, only = strcmp(kernel, "stage_only") == 0,
+  bool predicts = strcmp(kernel, "stage_hancock") == 0;
+  bool first = strcmp(kernel, "stage_first") == 0, only = predicts || strcmp(kernel, "stage_only") == 0,
        last = strcmp(kernel, "stage_last") == 0;
   if (includes(kernel, "primitives", true)) primitives_at(0, 0, 0, p, b);
   for (int axis = 0; axis < DIM; axis++) {
@@ -60,6 +56,7 @@ static void run_pieces(const eulermark_euler *euler, const char *kernel, stage_p
       muscl_at(CENTRE, p, b, euler->limiter);
     if (includes(kernel, HLLC_KERNELS[axis], true)) hllc_at(CENTRE, p, b, axis);
   }
+  if (includes(kernel, "predictor", predicts)) predictor_at(0, 0, 0, p, b);
   if (includes(kernel, "update_first", first || only)) update_first_at(0, 0, 0, p, b);
   if (includes(kernel, "update_later", !first && !only)) update_later_at(0, 0, 0, p, b);
   if (includes(kernel, "signal_speed_search", last || only)) signal_speed_search_at(0, 0, 0, p, b);
@@ -87,6 +84,7 @@ kernel_cost INSTANCE(euler_cost_model)(const eulermark_problem *problem, const c
 
   if (strcmp(kernel, "pack") == 0 || strcmp(kernel, "unpack") == 0)
     return (kernel_cost){0, 2 * state_bytes + sizeof(index64)};
+  if (strcmp(kernel, "corners") == 0) return (kernel_cost){0, 8 * state_bytes};
   if (strcmp(kernel, "boundaries") == 0) {
     run_boundaries(euler, p);
     return (kernel_cost){(double)counted_flops, memory.accesses * state_bytes};

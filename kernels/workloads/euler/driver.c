@@ -1,6 +1,7 @@
 /* Orders the Euler kernels into time steps, on any backend. */
 #include "kernels/workloads/euler/euler_port.h"
 
+#include "kernels/box_fields.h"
 #include "kernels/common_arguments.h"
 #include "kernels/workloads/euler/arguments.h"
 #include "reference/euler.h"
@@ -8,9 +9,8 @@
 #include "support/host.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { STAGING_VALUES = 1 << 18, CLOCK_HEADER = offsetof(device_clock, time_steps) };
+enum { CLOCK_HEADER = offsetof(device_clock, time_steps) };
 
 typedef struct {
   const eulermark_problem *problem;
@@ -20,11 +20,13 @@ typedef struct {
   halo_link halos;
   launch_shape shape;
   box own, interior; /* the interior reads no ghost from another part */
-  int stage;
+  int stages, stage;
+  bool predicts;
   stage_parameters parameters;
   stage_buffers buffers;
   device_buffer states[3]; /* the first holds the solution between steps */
-  device_buffer sides, clock, staging;
+  device_buffer sides, clock;
+  box_fields fields;
   bool signal_is_stale;
 } solver;
 
@@ -40,18 +42,21 @@ static void show(solver *s, int stage, const char *kernel, euler_array kind, int
   free(copy);
 }
 
-static void apply_boundaries(solver *s, int stage) {
+/* With `sides` false, only the corners: they are made from the ghosts that other parts send. */
+static void apply_boundaries(solver *s, int stage, bool sides) {
   boundary_parameters p = {.array = s->parameters.array,
                            .gas = s->parameters.method.gas,
                            .time_fraction = stage_of(s->euler->integrator, stage).time_fraction};
   boundary_buffers b = {s->buffers.input, s->sides, s->clock};
-  int64_t lines = 0;
+  int64_t lines = 0, planes = 0;
   for (int axis = 0; axis < 3; axis++) {
     p.first[axis] = s->euler->first[axis];
     p.cells[axis] = s->euler->cells[axis];
     if (axis < DIM) lines += box_size(s->own) / p.cells[axis];
+    if (2 - axis < DIM * (DIM - 1) / 2) planes += p.cells[axis];
   }
-  session_map(&s->device, "boundaries", range_of(lines), ARGUMENTS(p, b));
+  if (sides) session_map(&s->device, "boundaries", range_of(lines), ARGUMENTS(p, b));
+  if (s->predicts) session_map(&s->device, "corners", range_of(planes), ARGUMENTS(p, b));
 }
 
 static void search_signal_speed(solver *s, device_buffer state, device_buffer start) {
@@ -61,27 +66,41 @@ static void search_signal_speed(solver *s, device_buffer state, device_buffer st
   session_map(&s->device, "signal_speed_search", s->own, ARGUMENTS(s->parameters, b));
 }
 
-static void staged_stage(solver *s, int stage) {
-  const char *muscl = MUSCL_KERNELS[s->euler->limiter],
-             *update = euler_update_kernel(VARIANT_STAGED, s->euler->integrator, stage);
+/* Runs a staged kernel along one axis, and gives the array of that axis's slopes. */
+static device_buffer map_along(solver *s, const char *kernel, int axis, box cells) {
   stage_parameters p = s->parameters;
-  kernel_arguments arguments = ARGUMENTS(p, s->buffers);
-  box with_ghosts = s->own;
-  EACH (axis, DIM) with_ghosts = box_widened(with_ghosts, axis, GHOST_DEPTH, GHOST_DEPTH);
+  stage_buffers b = s->buffers;
+  p.axis = axis;
+  p.axis_stride = p.array.stride[axis];
+  if (s->predicts) b.slopes = buffer_at(b.slopes, axis * state_bytes(s));
+  session_map(&s->device, kernel, cells, ARGUMENTS(p, b));
+  return b.slopes;
+}
 
-  session_map(&s->device, "primitives", with_ghosts, arguments);
+static void find_slopes(solver *s, int axis, box cells) {
+  const char *muscl = MUSCL_KERNELS[s->euler->limiter];
+  show(s, s->stage, muscl, SHOW_SLOPES, axis, map_along(s, muscl, axis, cells));
+}
+
+static void staged_stage(solver *s, int stage) {
+  const char *update = euler_update_kernel(VARIANT_STAGED, s->euler->integrator, stage);
+  kernel_arguments arguments = ARGUMENTS(s->parameters, s->buffers);
+  session_map(&s->device, "primitives", box_with_rim(s->own, GHOST_DEPTH), arguments);
   show(s, stage, "primitives", SHOW_PRIMITIVES, 0, s->buffers.primitives);
-  for (p.axis = 0; p.axis < DIM; p.axis++) {
-    p.axis_stride = p.array.stride[p.axis];
-    session_map(&s->device, muscl, box_widened(s->own, p.axis, 1, 1), arguments);
-    show(s, stage, muscl, SHOW_SLOPES, p.axis, s->buffers.slopes);
-    session_map(&s->device, HLLC_KERNELS[p.axis], box_widened(s->own, p.axis, 0, 1), arguments);
-    show(s, stage, HLLC_KERNELS[p.axis], SHOW_FLUXES, p.axis,
-         buffer_at(s->buffers.fluxes, p.axis * state_bytes(s)));
+  if (s->predicts) {
+    for (int axis = 0; axis < DIM; axis++) find_slopes(s, axis, box_with_rim(s->own, 1));
+    session_map(&s->device, "predictor", box_with_rim(s->own, 1), arguments);
+    show(s, stage, "predictor", SHOW_PREDICTED, 0, s->buffers.primitives);
+  }
+  for (int axis = 0; axis < DIM; axis++) {
+    if (!s->predicts) find_slopes(s, axis, box_widened(s->own, axis, 1, 1));
+    map_along(s, HLLC_KERNELS[axis], axis, box_widened(s->own, axis, 0, 1));
+    show(s, stage, HLLC_KERNELS[axis], SHOW_FLUXES, axis,
+         buffer_at(s->buffers.fluxes, axis * state_bytes(s)));
   }
   session_map(&s->device, update, s->own, arguments);
   show(s, stage, update, SHOW_STATE, 0, s->buffers.output);
-  if (stage + 1 == s->euler->integrator) search_signal_speed(s, s->buffers.output, s->buffers.input);
+  if (stage + 1 == s->stages) search_signal_speed(s, s->buffers.output, s->buffers.input);
 }
 
 static const char *fused_kernel(const solver *s, int stage) {
@@ -94,7 +113,7 @@ static void fused_stage(solver *s, box cells) {
 
 static void run_interior(void *handle) {
   solver *s = handle;
-  apply_boundaries(s, s->stage);
+  apply_boundaries(s, s->stage, true);
   if (s->device.choice.variant == VARIANT_FUSED) fused_stage(s, s->interior);
 }
 
@@ -125,10 +144,12 @@ static box find_interior(const solver *s) {
 
 static void run_stage(solver *s, int stage) {
   s->stage = stage;
-  if (s->problem->parts > 1)
+  if (s->problem->parts > 1) {
     halo_link_exchange(&s->halos, s->buffers.input, run_interior, s);
-  else
+    apply_boundaries(s, stage, false);
+  } else {
     run_interior(s);
+  }
   if (s->device.choice.variant == VARIANT_STAGED) {
     staged_stage(s, stage);
     return;
@@ -146,9 +167,9 @@ static void swap_states(solver *s) {
 /* A stage cannot overwrite its input, but the last may overwrite the start, of which it reads only its own
  * cell. */
 static void run_stages(solver *s) {
-  int stages = s->euler->integrator;
+  int stages = s->stages;
   for (int stage = 0; stage < stages; stage++) {
-    s->parameters.weight = stage_of(stages, stage).weight;
+    s->parameters.weight = stage_of(s->euler->integrator, stage).weight;
     s->buffers.start = s->states[0];
     s->buffers.input = s->states[stage];
     s->buffers.output = s->states[stages == 1 ? 1 : (stage + 1) % stages];
@@ -182,7 +203,7 @@ static void run_batch(solver *s, int steps, step_limits limits, device_clock *cl
   int queued = 0;
   for (; queued < steps && start_step(s, limits, clock); queued++) run_stages(s);
   session_read(&s->device, clock, s->clock, CLOCK_HEADER + steps * (int64_t)sizeof(real));
-  if (s->euler->integrator == EULERMARK_FORWARD_EULER && (queued - clock->taken) % 2) swap_states(s);
+  if (s->stages == 1 && (queued - clock->taken) % 2) swap_states(s);
 }
 
 static const char *advance(void *handle, eulermark_steps *steps) {
@@ -206,51 +227,19 @@ static const char *advance(void *handle, eulermark_steps *steps) {
   return session_error(&s->device);
 }
 
-static int64_t run_start(const solver *s, const row_run *run) {
-  return layout_index(s->parameters.array, run->cell[0], run->cell[1], run->cell[2]);
-}
-
-static int64_t padded_index(const solver *s, int64_t cell) {
-  row_run run;
-  box_cell(s->own, cell, run.cell);
-  return run_start(s, &run);
-}
-
-/* Moves cells through a host copy of the padded span that holds them, so that a backend needs only plain
- * copies. The ghosts in that span are filled again before each stage. */
-static const char *move_field(solver *s, int field, int64_t first, int64_t count, real *values,
-                              copy_direction direction) {
-  bool staged = s->staging.handle;
-  session_enter_phase(&s->device, direction == COPY_TO_HOST ? PHASE_READ_BACK : PHASE_LOAD);
-  for (int64_t end = first + count, piece; first < end && !session_error(&s->device);
-       first += piece, values += piece) {
-    int64_t start = padded_index(s, first), span;
-    for (piece = end - first; (span = padded_index(s, first + piece - 1) + 1 - start) > STAGING_VALUES;)
-      piece /= 2;
-    device_buffer there =
-        buffer_at(s->states[0], (field * s->parameters.array.size + start) * (int64_t)sizeof(real));
-    real *padded = buffer_address(staged ? s->staging : there);
-
-    if (staged && direction == COPY_TO_HOST)
-      session_read(&s->device, padded, there, span * (int64_t)sizeof(real));
-    for (row_run run = {0}; box_next_run(s->own, first, piece, &run);) {
-      real *row = padded + run_start(s, &run) - start, *dense = values + run.done;
-      memcpy(direction == COPY_TO_HOST ? dense : row, direction == COPY_TO_HOST ? row : dense,
-             run.length * sizeof(real));
-    }
-    if (staged && direction == COPY_TO_DEVICE)
-      session_write(&s->device, there, padded, span * (int64_t)sizeof(real));
-  }
-  return session_error(&s->device);
+static box_field field_of(solver *s, int field) {
+  return box_field_in(&s->fields, s->states[0], field, s->parameters.array, s->own);
 }
 
 static const char *write_field(void *handle, int field, int64_t first, int64_t count, const void *values) {
-  ((solver *)handle)->signal_is_stale = true;
-  return move_field(handle, field, first, count, (real *)values, COPY_TO_DEVICE);
+  solver *s = handle;
+  s->signal_is_stale = true;
+  return box_fields_write(&s->fields, field_of(s, field), first, count, values);
 }
 
 static const char *read_field(void *handle, int field, int64_t first, int64_t count, void *values) {
-  return move_field(handle, field, first, count, values, COPY_TO_HOST);
+  solver *s = handle;
+  return box_fields_read(&s->fields, field_of(s, field), first, count, values);
 }
 
 static void allocate_buffers(solver *s) {
@@ -260,15 +249,13 @@ static void allocate_buffers(solver *s) {
     s->states[i] = session_allocate_reals(device, VARIABLES, length);
   if (device->choice.variant == VARIANT_STAGED) {
     s->buffers.primitives = session_allocate_reals(device, VARIABLES, length);
-    s->buffers.slopes = session_allocate_reals(device, VARIABLES, length);
+    s->buffers.slopes =
+        session_allocate_reals(device, euler_slope_arrays(s->euler->integrator, DIM) * VARIABLES, length);
     s->buffers.fluxes = session_allocate_reals(device, DIM * VARIABLES, length);
   }
   s->buffers.maximum = s->buffers.clock = s->clock =
       session_allocate(device, MEMORY_DEVICE, sizeof(device_clock));
-  /* The host can reach managed memory, and a CPU's, directly. */
-  if (device->choice.info.has_groups && device->choice.arrays == PLACE_ON_DEVICE)
-    s->staging = session_allocate(device, MEMORY_PINNED, STAGING_VALUES * sizeof(real));
-  if (s->staging.handle) memset(s->staging.handle, 0xff, STAGING_VALUES * sizeof(real));
+  box_fields_open(&s->fields, device);
 
   boundary sides[2 * DIM];
   for (int side = 0; side < 2 * DIM; side++) sides[side] = boundary_of(&s->euler->boundary[side]);
@@ -286,6 +273,8 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
                 euler,
                 harness,
                 .shape = euler_fused_shape(problem, choice),
+                .stages = integrator_stages(euler->integrator),
+                .predicts = euler->integrator == EULERMARK_HANCOCK,
                 .own = box_of_extents(euler->cells),
                 .parameters = {.array = euler_layout(problem),
                                .method = scheme_of(euler),

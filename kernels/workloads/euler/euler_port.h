@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/solver.h"
+#include "reference/euler.h"
 
 extern const tuned_solver EULER_SOLVER;
 
@@ -15,3 +16,9 @@ const char *euler_update_kernel(kernel_variant variant, int integrator, int stag
 
 /* State arrays that a Runge-Kutta step passes through. */
 static inline int euler_state_arrays(int integrator) { return integrator == EULERMARK_RK3 ? 3 : 2; }
+
+/* Those, and the primitives, slopes and fluxes that `staged` stores. */
+static inline int euler_device_arrays(int integrator, int dimensions, kernel_variant variant) {
+  return euler_state_arrays(integrator) +
+         (variant == VARIANT_STAGED ? 1 + euler_slope_arrays(integrator, dimensions) + dimensions : 0);
+}

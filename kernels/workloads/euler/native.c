@@ -3,11 +3,13 @@
 
 #include "kernels/common_kernels.h"
 #include "kernels/workloads/euler/fused_cpu.h"
+#include "kernels/workloads/euler/hancock_cpu.h"
 #include "kernels/workloads/euler/staged_kernels.h"
 
 NATIVE_PROGRAM("euler", COMMON_NATIVE_KERNELS, NATIVE_MAP(time_step), NATIVE_MAP(boundaries),
-               NATIVE_MAP(signal_speed_search), NATIVE_MAP(primitives), NATIVE_MAP(muscl_minmod),
-               NATIVE_MAP(muscl_van_leer), NATIVE_MAP(muscl_mc), NATIVE_MAP(muscl_first_order),
-               NATIVE_MAP(hllc_x), NATIVE_MAP(hllc_y), NATIVE_MAP(hllc_z), NATIVE_MAP(update_first),
-               NATIVE_MAP(update_later), NATIVE_FUSED(stage_only), NATIVE_FUSED(stage_first),
-               NATIVE_FUSED(stage_middle), NATIVE_FUSED(stage_last))
+               NATIVE_MAP(corners), NATIVE_MAP(predictor), NATIVE_MAP(signal_speed_search),
+               NATIVE_MAP(primitives), NATIVE_MAP(muscl_minmod), NATIVE_MAP(muscl_van_leer),
+               NATIVE_MAP(muscl_mc), NATIVE_MAP(muscl_first_order), NATIVE_MAP(hllc_x), NATIVE_MAP(hllc_y),
+               NATIVE_MAP(hllc_z), NATIVE_MAP(update_first), NATIVE_MAP(update_later),
+               NATIVE_FUSED(stage_only), NATIVE_FUSED(stage_first), NATIVE_FUSED(stage_middle),
+               NATIVE_FUSED(stage_last), NATIVE_FUSED(stage_hancock))

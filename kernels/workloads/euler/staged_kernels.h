@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/workloads/euler/step_kernels.h"
+#include "reference/physics/hancock.h"
 #include "reference/physics/hllc.h"
 
 INLINE void primitives_at(index64 i, index64 j, index64 k, stage_parameters p, stage_buffers b) {
@@ -19,6 +20,16 @@ INLINE void muscl_at(index64 cell, stage_parameters p, stage_buffers b, int limi
   store_state(
       b.slopes, spacing, cell,
       limited_slope(below, load_state(b.primitives, spacing, cell), above, p.axis, limiter, p.solids));
+}
+
+/* In place. Here `slopes` holds a state array for each axis. */
+INLINE void predict_at(index64 cell, stage_parameters p, stage_buffers b, int solids) {
+  index64 spacing = p.array.size;
+  cell_profile profile = {load_state(b.primitives, spacing, cell)};
+  EACH (d, DIM) profile.slope[d] = load_state(b.slopes + spacing * VARIABLES * d, spacing, cell);
+  profile = predict(profile, b.clock->now.dt_over_dx, p.method, solids);
+  store_state(b.primitives, spacing, cell, profile.centre);
+  EACH (d, DIM) store_state(b.slopes + spacing * VARIABLES * d, spacing, cell, profile.slope[d]);
 }
 
 INLINE void hllc_at(index64 cell, stage_parameters p, stage_buffers b, int axis) {
@@ -54,6 +65,7 @@ STAGED_KERNEL(muscl_minmod, muscl_at, EULERMARK_MINMOD)
 STAGED_KERNEL(muscl_van_leer, muscl_at, EULERMARK_VAN_LEER)
 STAGED_KERNEL(muscl_mc, muscl_at, EULERMARK_MC)
 STAGED_KERNEL(muscl_first_order, muscl_at, EULERMARK_FIRST_ORDER)
+STAGED_KERNEL(predictor, predict_at, 1)
 STAGED_KERNEL(hllc_x, hllc_at, 0)
 STAGED_KERNEL(hllc_y, hllc_at, 1 % DIM)
 STAGED_KERNEL(hllc_z, hllc_at, 2 % DIM)

@@ -35,6 +35,20 @@ INLINE void boundaries_at(index64 line, index64 j, index64 k, boundary_parameter
 }
 MAP_KERNEL(boundaries, boundary_parameters, boundary_buffers)
 
+/* One index for each plane of two axes: all planes of x and y, then of x and z, then of y and z. */
+INLINE void corners_at(index64 plane, index64 j, index64 k, boundary_parameters p, boundary_buffers b) {
+  EACH (pair, DIM * (DIM - 1) / 2) {
+    int across = 2 - pair;
+    index64 x = across == 0 ? plane : 0, y = across == 1 ? plane : 0, z = across == 2 ? plane : 0;
+    if (plane >= 0 && plane < p.cells[across])
+      fill_corner_ghosts(b.state + layout_index(p.array, x, y, z), p.array.size, p.array.stride, p.cells,
+                         b.sides, across == 0, across == 2 ? 1 : 2, p.first[0] + x, p.first[1] + y,
+                         p.first[2] + z, stage_time(b.clock->now, p.time_fraction), p.gas);
+    plane -= p.cells[across];
+  }
+}
+MAP_KERNEL(corners, boundary_parameters, boundary_buffers)
+
 INLINE real signal_speed_search_at(index64 i, index64 j, index64 k, stage_parameters p, stage_buffers b) {
   if (HALTED(b.clock)) return 0;
   index64 cell = layout_index(p.array, i, j, k);
