@@ -5,8 +5,8 @@
 #include "kernels/workloads/miniweather/arguments.h"
 #include "kernels/workloads/miniweather/cpu_tile.h"
 
-/* A row has a margin for the rim and for spare lanes. */
-enum { MARGIN = 16, SPACING = CPU_SWEEP_WIDTH + 3 * MARGIN + 8, ROW = AIR_FIELDS * SPACING };
+/* The fields of a row lie an odd number of cache lines apart, with room for the rim and for spare lanes. */
+enum { SPACING = CPU_SWEEP_WIDTH + (REAL_BYTES == 8 ? 40 : 32), ROW = AIR_FIELDS * SPACING };
 
 INLINE index64 whole_vectors(index64 cells) { return divide_up(cells, LANES) * LANES; }
 
