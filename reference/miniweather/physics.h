@@ -66,7 +66,8 @@ INLINE air face_flux(air a, air b, air c, air d, level background, stage_rates r
     flux.v[n] = (n == RHO ? spread : hyperviscosity) * FMA(3, b.v[n] - c.v[n], d.v[n] - a.v[n]);
   }
   real mass = carried * face.v[RHO_U + axis];
-  real speed = DIVIDE(mass, FMA(12, background.density, face.v[RHO]));
+  /* By a reciprocal, since a GPU is slow to divide the zeros of still air. */
+  real speed = mass * DIVIDE((real)1, FMA(12, background.density, face.v[RHO]));
   real excess = face.v[RHO_THETA] * background.excess_scale;
 
   flux.v[RHO] += mass;

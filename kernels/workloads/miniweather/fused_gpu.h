@@ -113,12 +113,12 @@ INLINE void sweep(box tile, sweep_parameters p, sweep_buffers b, LOCAL_POINTER r
       store_air(b.output + line_start + (origin + first + n) * step, size, q[2 + n]);
 }
 
-#define SWEEP_KERNEL(name, axis, run, lines)                                                                 \
-  KERNEL(name, ITEMS, GROUPS_ON_A_UNIT, sweep_parameters, sweep_buffers) {                                   \
+#define SWEEP_KERNEL(name, axis, run, lines, groups_on_a_unit)                                               \
+  KERNEL(name, ITEMS, groups_on_a_unit, sweep_parameters, sweep_buffers) {                                   \
     LOCAL real planes[((run) + 1) * AIR_FIELDS * ITEMS];                                                     \
     TAKE_BUFFERS(sweep_buffers);                                                                             \
     sweep(tile_at(launch, GROUP), p, b, planes, axis, run, lines);                                           \
   }
 
-SWEEP_KERNEL(sweep_x, 0, X_RUN, 1)
-SWEEP_KERNEL(sweep_z, 1, Z_RUN, Z_LINES)
+SWEEP_KERNEL(sweep_x, 0, X_RUN, 1, X_GROUPS)
+SWEEP_KERNEL(sweep_z, 1, Z_RUN, Z_LINES, Z_GROUPS)

@@ -2,7 +2,6 @@
 #include "kernels/workloads/miniweather/cpu_tile.h"
 #include "kernels/workloads/miniweather/weather_port.h"
 #include "reference/miniweather/problem.h"
-#include <stdlib.h>
 
 #define REAL_BYTES 8
 #include "reference/physics/host.h"
@@ -10,6 +9,10 @@
 #include "reference/miniweather/physics.h"
 
 enum { RIM = 2 * SWEEP_REACH };
+
+/* For each sweep on a GPU: the cells of an item, and the items that a multiprocessor should hold, which caps
+ * the registers. */
+enum { X_RUN = 1, X_RESIDENT = 1024, Z_RUN = 2, Z_RESIDENT = 512 };
 
 extern const char miniweather_kernel_text[];
 extern const eulermark_port weather_driver_port_2d_8, weather_driver_port_2d_4;
@@ -29,13 +32,12 @@ static kernel_cost cost(const eulermark_problem *problem, const device_choice *c
 /* Along z a group is `columns` by `turns` items. Along x the same items lie in one row. */
 typedef struct {
   int columns, turns;
-  int run[2]; /* the cells of an item, in the sweep along each axis */
 } group_plan;
 
 static int group_items(group_plan group) { return group.columns * group.turns; }
 
 static int64_t group_local_bytes(const eulermark_problem *problem, group_plan group) {
-  return (most_index(group.run[0], group.run[1]) + 1) * AIR_FIELDS * group_items(group) * problem->real_bytes;
+  return (Z_RUN + 1L) * AIR_FIELDS * group_items(group) * problem->real_bytes;
 }
 
 static bool group_fits(const eulermark_problem *problem, const device_info *info, group_plan group) {
@@ -43,10 +45,8 @@ static bool group_fits(const eulermark_problem *problem, const device_info *info
          group_local_bytes(problem, group) <= info->local_bytes;
 }
 
-static int knob(const char *name, int otherwise) { return getenv(name) ? atoi(getenv(name)) : otherwise; }
-
 static group_plan plan_group(const eulermark_problem *problem, const device_choice *choice) {
-  group_plan group = {8, 32, {knob("XR", 1), knob("ZR", 4)}};
+  group_plan group = {8, 32};
   while (!group_fits(problem, &choice->info, group) && group.turns > 8) group.turns /= 2;
   if (choice->group[0]) group.columns = choice->group[0];
   if (choice->group[1]) group.turns = choice->group[1];
@@ -62,9 +62,9 @@ static int even_piece(int64_t extent, int64_t most, int64_t multiple) {
 static launch_shape gpu_shape(group_plan group, int axis, box cells) {
   const int items = group_items(group);
   if (axis == 0)
-    return (launch_shape){{even_piece(box_extent(cells, 0), items * group.run[0] - RIM, 4), 1, 1}, items};
-  return (launch_shape){
-      {group.columns, even_piece(box_extent(cells, 1), group.turns * group.run[1] - RIM, 1), 1}, items};
+    return (launch_shape){{even_piece(box_extent(cells, 0), items * X_RUN - RIM, 4), 1, 1}, items};
+  return (launch_shape){{group.columns, even_piece(box_extent(cells, 1), group.turns * Z_RUN - RIM, 1), 1},
+                        items};
 }
 
 /* A march along z starts with a rim of overhead, so tiles are as tall as keeps every thread busy. */
@@ -126,10 +126,14 @@ static bool fits(const eulermark_problem *problem, const device_choice *choice, 
     return FAIL(why, FAILURE_INPUT,
                 "a group of %dx%d is too large: %s allows %d items and %d bytes of local memory",
                 group.columns, group.turns, info->name, info->group_limit, info->local_bytes);
-  return (group_items(group) * group.run[0] > RIM && group.turns * group.run[1] > RIM) ||
+  return (group_items(group) * X_RUN > RIM && group.turns * Z_RUN > RIM) ||
          FAIL(why, FAILURE_INPUT,
               "a group of %dx%d is all rim: it needs more than %d items, in more than %d rows", group.columns,
-              group.turns, RIM / group.run[0], RIM / group.run[1]);
+              group.turns, RIM / X_RUN, RIM / Z_RUN);
+}
+
+static int64_t groups_on_a_unit(group_plan group, int resident) {
+  return least_index(most_index(resident / group_items(group), 1), 16);
 }
 
 static void source(const eulermark_problem *problem, const device_choice *choice, kernel_source *program) {
@@ -137,9 +141,10 @@ static void source(const eulermark_problem *problem, const device_choice *choice
   source_for(program, "miniweather", miniweather_kernel_text, 2, problem, &choice->info);
   source_define(program, "STAGED", choice->variant == VARIANT_STAGED);
   source_define(program, "ITEMS", group_items(group));
-  source_define(program, "GROUPS_ON_A_UNIT", knob("GU", 1));
-  source_define(program, "X_RUN", group.run[0]);
-  source_define(program, "Z_RUN", group.run[1]);
+  source_define(program, "X_GROUPS", groups_on_a_unit(group, X_RESIDENT));
+  source_define(program, "Z_GROUPS", groups_on_a_unit(group, Z_RESIDENT));
+  source_define(program, "X_RUN", X_RUN);
+  source_define(program, "Z_RUN", Z_RUN);
   source_define(program, "Z_LINES", group.columns);
 }
 
