@@ -11,12 +11,16 @@ INLINE void sum_in(box cells, no_parameters p, reduction_buffers b, tile_slots s
 TILE_KERNEL(sum, no_parameters, reduction_buffers)
 
 INLINE void extremes_in(box cells, no_parameters p, reduction_buffers b, tile_slots slots) {
-  index64 ranks[2] = {(index64)TOP_BIT, (index64)TOP_BIT};
-  EACH_OWN(n, i, cells)
-  EACH (which, 2) ranks[which] = most_index(ranks[which], extreme_rank(b.values[i], which));
-  EACH (which, 2) ranks[which] = group_highest(ranks[which], slots);
-  if (ITEM == 0)
-    EACH (which, 2) raise_slot(&b.into->extremes[which], key_of_rank(ranks[which]));
+  index64 lowest = (index64)TOP_BIT, highest = (index64)TOP_BIT;
+  EACH_OWN(n, i, cells) {
+    lowest = most_index(lowest, extreme_rank(b.values[i], MINIMUM));
+    highest = most_index(highest, extreme_rank(b.values[i], MAXIMUM));
+  }
+  lowest = group_highest(lowest, slots);
+  highest = group_highest(highest, slots);
+  if (ITEM != 0) return;
+  raise_slot(&b.into->extremes[MINIMUM], key_of_rank(lowest));
+  raise_slot(&b.into->extremes[MAXIMUM], key_of_rank(highest));
 }
 TILE_KERNEL(extremes, no_parameters, reduction_buffers)
 

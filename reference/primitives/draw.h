@@ -13,19 +13,14 @@ INLINE real real_of_whole(int whole) {
   return (real)(REAL_BYTES == 4 && whole > 0 ? whole & 0xffffff : whole);
 }
 
-INLINE unsigned long mixed(unsigned long bits) {
-  bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15UL;
-  return bits ^ bits >> 29;
-}
-
 /* Either sign and 32 sizes, so that a rounded sum would depend on its order; and now and then a far smaller
  * one.
  */
 INLINE real value_drawn_from(unsigned long seed) {
-  const unsigned long fraction = mixed(seed), rest = mixed(fraction + 1);
-  const index64 exponent = TOP_EXPONENT / 2 - (index64)(rest & 31) - (rest >> 48 ? 0 : 64);
-  const real size = real_of(exponent << FRACTION_BITS | (index64)(fraction >> (64 - FRACTION_BITS)));
-  return rest & 32 ? -size : size;
+  const unsigned long product = (seed ^ seed >> 32) * 0x9e3779b97f4a7c15UL, bits = product ^ product >> 29;
+  const unsigned long exponent = TOP_EXPONENT / 2 - (bits & 31) - 64UL * ((bits & 0x3fffc0) == 0);
+  return real_of((index64)((bits & 32) << (8 * REAL_BYTES - 6) | exponent << FRACTION_BITS |
+                           bits >> (64 - FRACTION_BITS)));
 }
 
 INLINE real next_value(real value, real prefix_sum, real filter_place, real partition_place, real reduced) {

@@ -43,7 +43,7 @@ INLINE int exponent_of(real value) { return (int)(word_of(value) >> FRACTION_BIT
 
 /* Turns bits into an integer that orders as the reals do, with -0 below 0; and turns that back. */
 INLINE index64 flip_negative(index64 bits) {
-  return bits < 0 ? bits ^ (index64)(~0UL >> (65 - 8 * REAL_BYTES)) : bits;
+  return bits ^ (-(index64)(bits < 0) & (index64)(~0UL >> (65 - 8 * REAL_BYTES)));
 }
 
 /* Either extreme is the one with the highest key, and a key of zero is below all. With its top bit flipped a

@@ -61,10 +61,10 @@ MAP_KERNEL(slice_widths, poisson_parameters, column_buffers)
 
 INLINE void fill_columns_at(index64 i, index64 j, index64 k, poisson_parameters p, column_buffers b) {
   const matrix_row row = row_at(b.slice_starts, i);
-  const int count = b.counts[i];
-  GLOBAL const int *found = b.neighbours + (index64)b.cell_starts[i] * p.dimensions;
+  const int count = i < p.rows ? b.counts[i] : 0, own = (int)least_index(i, p.rows - 1);
+  GLOBAL const int *found = b.neighbours + (index64)b.cell_starts[own] * p.dimensions;
   for (int n = 0; n < row.width; n++) {
-    b.columns[entry_at(row, n)] = n < count ? found[n] : (int)i;
+    b.columns[entry_at(row, n)] = n < count ? found[n] : own;
     b.weights[entry_at(row, n)] = NO_WEIGHT;
   }
 }

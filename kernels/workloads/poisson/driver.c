@@ -56,7 +56,7 @@ static void lay_out_matrix(solver *s) {
   }
   b.columns = matrix->columns;
   b.weights = matrix->weights;
-  session_map(&s->device, "fill_columns", range_of(s->part->rows), ARGUMENTS(s->parameters, b));
+  session_map(&s->device, "fill_columns", range_of(slices * s->slice), ARGUMENTS(s->parameters, b));
 }
 
 static void assemble(solver *s) {

@@ -3,29 +3,7 @@
 #pragma once
 
 #include "kernels/primitives/reductions.h"
-#include "kernels/workloads/poisson/matrix.h"
-
-/* A GPU's item asks for several entries before it uses the first. */
-#if HAS_GROUPS
-enum { ENTRIES_AT_ONCE = 4 };
-#else
-enum { ENTRIES_AT_ONCE = 1 };
-#endif
-
-INLINE real row_product(index64 i, GLOBAL const real *vector, real own, iteration_buffers b) {
-  const matrix_row row = row_at(b.slice_starts, i);
-  real sum = 0, weights[ENTRIES_AT_ONCE];
-  int columns[ENTRIES_AT_ONCE];
-  KEEP_LOOP for (int done = 0; done < row.width; done += ENTRIES_AT_ONCE) {
-    EACH (n, ENTRIES_AT_ONCE) {
-      const int is_there = n == 0 || done + n < row.width;
-      columns[n] = is_there ? b.columns[entry_at(row, done + n)] : (int)i;
-      weights[n] = is_there ? b.weights[entry_at(row, done + n)] : NO_WEIGHT;
-    }
-    EACH (n, ENTRIES_AT_ONCE) sum = add_entry(sum, weights[n], own, vector[columns[n]]);
-  }
-  return sum;
-}
+#include "kernels/workloads/poisson/row_products.h"
 
 /* A GPU runs the rest of a batch after the end, on empty tiles. */
 INLINE box unless(int has_ended, box cells) {
@@ -35,8 +13,9 @@ INLINE box unless(int has_ended, box cells) {
 
 INLINE void first_residual_in(box cells, poisson_parameters p, iteration_buffers b, tile_slots slots) {
   real terms[SHARE];
+  start_products(terms, cells, SOLUTION, p, b);
   EACH_OWN(n, i, cells) {
-    const real residual = VECTOR(RESIDUAL)[i] - row_product(i, VECTOR(SOLUTION), VECTOR(SOLUTION)[i], b);
+    const real residual = VECTOR(RESIDUAL)[i] - product_of(terms, n, i, SOLUTION, p, b);
     VECTOR(DIRECTION)[i] = VECTOR(RESIDUAL)[i] = residual;
     terms[n] = weighted_product(VECTOR(DIAGONAL)[i], residual, residual);
   }
@@ -54,9 +33,10 @@ TILE_KERNEL(first_norm, poisson_parameters, iteration_buffers)
 INLINE void multiply_in(box cells, poisson_parameters p, iteration_buffers b, tile_slots slots) {
   real terms[SHARE];
   cells = unless(b.state->converged | b.state->halted, cells);
+  start_products(terms, cells, DIRECTION, p, b);
   EACH_OWN(n, i, cells) {
     const real direction = VECTOR(DIRECTION)[i], diagonal = VECTOR(DIAGONAL)[i];
-    const real product = row_product(i, VECTOR(DIRECTION), direction, b);
+    const real product = product_of(terms, n, i, DIRECTION, p, b);
     VECTOR(PRODUCT)[i] = product;
     terms[n] = weighted_product(diagonal, direction, product);
   }

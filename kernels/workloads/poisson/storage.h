@@ -5,5 +5,5 @@
 enum { SOLUTION, RESIDUAL, DIRECTION, PRODUCT, DIAGONAL, SOURCES, POSITIONS, VECTORS = POSITIONS + 3 };
 
 /* The matrix is cut into slices of rows. A slice holds the first entry of each of its rows, then the second,
- * and so on, padded to its longest row. A CPU's slice is one row, which makes that compressed sparse rows. */
-enum { GROUP_SLICE = 32, TASK_SLICE = 1 };
+ * and so on, padded to its longest row. */
+enum { GROUP_SLICE = 32, TASK_SLICE = 8 };
