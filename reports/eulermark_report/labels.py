@@ -56,9 +56,9 @@ def labels(results: Sequence[Result], *left_out: str) -> list[str]:
         )
         for result in results
     ]
-    counts = Counter(texts)
+    counts = Counter(result.facets_but() for result in results)
     return [
-        f"{text}, case {result.node['case_hash'].text[:6]}" if counts[text] > 1 else text
+        joined([text, f"case {result.node['case_hash'].text[:6]}" if counts[result.facets_but()] > 1 else ""])
         for text, result in zip(texts, results)
     ]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from functools import cached_property
@@ -76,11 +77,21 @@ class Result:
             "precision": self.precision,
             "math": "fast math" if node["math"].text == "fast" else "",
             **{key: node[key].text for key in ("variant", "layout", "limiter", "integrator")},
+            "threads": self._few_threads(),
             "parts": _several(node["parts"]),
             "ranks": _several(node["ranks"]),
             "memory": "" if node["memory"].text in ("host", "device") else node["memory"].text,
             "grid": self.grid,
         }
+
+    def _few_threads(self) -> str:
+        """Empty unless OpenMP ran on less than the whole machine."""
+        parts, machine = list(self.node["placement"]["parts"]), self.record.node["machine"]
+        if self.backend != "openmp" or len(parts) != 1 or _several(self.node["ranks"]):
+            return ""
+        threads = parts[0]["units"].positive or math.inf
+        cores = min(machine["cores"].number or 0, machine["topology"]["cores"].number or math.inf)
+        return f"{threads:.0f} of {cores:.0f} cores" if threads < cores else ""
 
     @cached_property
     def problem(self) -> tuple[object, ...]:

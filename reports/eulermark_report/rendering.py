@@ -8,6 +8,7 @@ import os
 import signal
 import warnings
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 import matplotlib
@@ -56,7 +57,10 @@ def _render_plot(plot: Plot, figure: Figure) -> dict[str, bytes]:
 
 
 def _with_one_palette(pictures: list[Image.Image]) -> list[Image.Image]:
-    palette = pictures[-1].quantize(method=Image.Quantize.MEDIANCUT)
+    """Every colour of the last picture counts alike, so the colour bar's are all there."""
+    pixels = np.asarray(pictures[-1], dtype=np.uint32) @ np.array([1, 1 << 8, 1 << 16], dtype=np.uint32)
+    distinct = np.unique(pixels).astype("<u4")
+    palette = Image.frombytes("RGB", (len(distinct), 1), distinct.tobytes(), "raw", "RGBX").quantize()
     indexed = [picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures]
     # Pillow matches colours to six bits, which would turn the paper grey.
     colours, paper = palette.getpalette() or [], indexed[0].tobytes()[0]
@@ -108,5 +112,5 @@ def render_all(items: Sequence[Plot | Animation]) -> Iterator[dict[str, bytes]]:
         return
     _pending[:] = items
     processes = min(len(items), len(os.sched_getaffinity(0)), MOST_PROCESSES)
-    with multiprocessing.get_context("fork").Pool(processes, _start_process) as pool:
-        yield from pool.imap(_render, range(len(items)))
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start_process) as pool:
+        yield from pool.map(_render, range(len(items)))

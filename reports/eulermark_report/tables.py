@@ -30,7 +30,7 @@ def digits(number: float) -> str:
     """Three significant digits, or all of a whole number."""
     if number == round(number) and abs(number) < 1e15:
         return f"{number:,.0f}"
-    if not 1e-3 <= abs(number) < 1e7:
+    if not 1e-4 <= abs(number) < 1e7:
         return f"{number:.2e}"
     return f"{number:,.{max(2 - math.floor(math.log10(abs(number))), 0)}f}"
 

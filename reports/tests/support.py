@@ -37,7 +37,8 @@ def bench(*runs, host="alpha", date="2030-01-01T00:00:00Z"):
     """A record with a result for each of `runs`: a backend, its M cell-steps/s, and members to change."""
     made = record("bench bench2d --cells 16 --steps 2 --repeats 3 --backend serial")
     model, made["results"] = json.dumps(made["results"][0]), []
-    made["date"], made["machine"]["host"] = date, host
+    made["date"] = date
+    made["machine"].update(host=host, cores=8, topology={})
     for backend, speed, *changes in runs:
         result = json.loads(model)
         result.update(backend=backend, cell_steps_per_second=speed * 1e6)

@@ -24,6 +24,7 @@ def report():
             ("serial", 19, {"parts": 2}),
             ("serial", 77, {"limiter": "mc"}),
             ("openmp", 40),
+            ("openmp", 99, {"placement": {"parts": [{"units": 1}]}}),
             ("cuda", 1000),
             ("cuda", 3000, {"precision": "fp32"}),
             ("opencl", 900),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Literal
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -63,7 +64,7 @@ def _caption(preview: Preview) -> str:
 
 def _moment(frame: Node) -> str:
     step, time = frame["step"].number or 0, frame["time"].number
-    return joined([f"t = {time:.4g}" if time or not step else "", f"step {step:,.0f}"])
+    return joined([f"t = {time:.4g}" if time and time != step else "", f"step {step:,.0f}"])
 
 
 def _ends(frames: list[Node]) -> tuple[float, float]:
@@ -71,10 +72,10 @@ def _ends(frames: list[Node]) -> tuple[float, float]:
     return min(ends), max(ends)
 
 
-def _clock(axes: Axes) -> Text:
+def _clock(axes: Axes, side: Literal["left", "right"]) -> Text:
     """An empty title keeps room for it."""
     axes.set_title(" ")
-    return axes.annotate("", (1, 1), (0, 6), "axes fraction", "offset points", ha="right")
+    return axes.annotate("", (float(side == "right"), 1), (0, 6), "axes fraction", "offset points", ha=side)
 
 
 def _animations(
@@ -119,7 +120,7 @@ def _animate_line(preview: Preview, figure: Figure) -> FrameShower:
     axes.autoscale_view()
     axes.set(xlabel="x", ylabel=preview.node["quantity"].text)
     axes.grid(True)
-    title = _clock(axes)
+    title = _clock(axes, "right")
 
     def show(index: int) -> list[Artist]:
         title.set_text(_moment(frames[index]))
@@ -172,6 +173,7 @@ def _draw_map(preview: Preview, frames: list[Node], figure: Figure) -> tuple[Axe
         ylabel="y",
         aspect=1 if 1 / 12 < _proportion(preview) < 8 else "auto",
     )
+    axes.locator_params(nbins=6)
     figure.set_layout_engine("compressed")
     figure.colorbar(image, label=preview.node["quantity"].text, pad=0.02)
     return axes, image
@@ -179,14 +181,14 @@ def _draw_map(preview: Preview, frames: list[Node], figure: Figure) -> tuple[Axe
 
 def _draw_picture(preview: Preview, figure: Figure) -> None:
     axes, _ = _draw_map(preview, preview.frames[-1:], figure)
-    _clock(axes).set_text(_moment(preview.frames[-1]))
+    _clock(axes, "left").set_text(_moment(preview.frames[-1]))
 
 
 def _animate_map(preview: Preview, figure: Figure) -> FrameShower:
     frames = preview.frames
     axes, image = _draw_map(preview, frames, figure)
 
-    title = _clock(axes)
+    title = _clock(axes, "left")
 
     def show(index: int) -> list[Artist]:
         title.set_text(_moment(frames[index]))

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from ..charts import GREY, MOST_LINES, add_legend, batches, colour, finish_axes, legend_height, start_at_zero
 from ..document import FULL_WIDTH, Block, Plot
 from ..inputs import Inputs
-from ..labels import group_by, labels, shared
+from ..labels import group_by, joined, labels, shared
 from ..node import Node
 from ..records import Result
 from ..tables import percent, table
@@ -75,7 +75,8 @@ def blocks(inputs: Inputs) -> Iterator[Block]:
     studies = list({first.key: first for first in firsts if _points(first, "strong")}.values())
     for case, group in group_by(studies, lambda first: first.case).items():
         caption = f"{shared(group)}. The baseline is one part of the same backend, in the same precision."
-        for batch in batches(list(zip(labels(group), group)), MOST_LINES):
+        names = [joined([label, first.precision]) for label, first in zip(labels(group, "precision"), group)]
+        for batch in batches(list(zip(names, group)), MOST_LINES):
             height = 3.2 + legend_height([label for label, _ in batch], FULL_WIDTH)
             yield Plot(f"scaling {case}", case, caption, partial(_draw, batch), FULL_WIDTH, height)
     for series in SERIES:

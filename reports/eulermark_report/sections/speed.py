@@ -61,11 +61,8 @@ class SpeedUp:
 
 
 def _is_baseline(result: Result, backend: str) -> bool:
-    if result.node["backend"].text != backend or result.facets["parts"] or result.facets["ranks"]:
-        return False
-    threads = sum(part["units"].number or 0 for part in result.node["placement"]["parts"])
-    cores = result.record.node["machine"]["topology"]["cores"].number or result.machine.cores or 0
-    return backend != "openmp" or not threads or threads >= min(cores, result.machine.cores or cores)
+    is_cut = any(result.facets[key] for key in ("threads", "parts", "ranks"))
+    return result.node["backend"].text == backend and not is_cut
 
 
 def speed_ups(result: Result, alike: list[Result]) -> Iterator[SpeedUp]:
@@ -179,7 +176,8 @@ def throughput(inputs: Inputs) -> Iterator[Block]:
 
 
 def against_size(inputs: Inputs) -> Iterator[Block]:
-    swept = [runs for runs in _by_size(_timed(inputs)) if 0 < runs[0].cells < runs[-1].cells]
+    benched = [result for result in _timed(inputs) if not result.record.node["score"]]
+    swept = [runs for runs in _by_size(benched) if 0 < runs[0].cells < runs[-1].cells]
     for group in group_by(swept, lambda runs: (runs[0].case, runs[0].precision)).values():
         firsts = [runs[0] for runs in group]
         lines = [
