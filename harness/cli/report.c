@@ -9,6 +9,10 @@
 bool command_report(command_context *self, failure *why) {
   const options *given = &self->given;
   if (world()->ranks > 1) return FAIL(why, FAILURE_INPUT, "'report' is one process: run it without mpirun");
+  if (given->json || given->junit)
+    return FAIL(why, FAILURE_INPUT,
+                "'report' reads records and writes none, so it takes no --json or --junit");
+  if (!*given->settings.outputs.paths[0]) return FAIL(why, FAILURE_INPUT, "--output needs a folder's name");
   char package[PATH_MAX] = "", output[PATH_MAX + 16];
   char *slash = readlink("/proc/self/exe", package, sizeof package - 1) > 0 ? strrchr(package, '/') : NULL;
   if (slash) *slash = 0;

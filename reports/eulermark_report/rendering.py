@@ -98,7 +98,7 @@ def _render(index: int) -> dict[str, bytes]:
 
 
 def _start_process() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process ends the others
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # A user's matplotlibrc could send names through TeX.
     matplotlib.rcdefaults()
