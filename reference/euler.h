@@ -31,6 +31,7 @@ int64_t euler_reference_bytes(const eulermark_problem *problem);
 
 layout euler_layout(const eulermark_problem *problem);
 const char *euler_field_name(int dimensions, int field);
+const char *euler_primitive_name(int dimensions, int field);
 
 /* Shows the harness an intermediate array in the problem's layout, if it is tracing. Solvers that are
  * compared must name their arrays alike, so all go through this. Fluxes are those at low faces. */

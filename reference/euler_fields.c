@@ -37,7 +37,7 @@ const char *euler_field_name(int dimensions, int field) {
   return field > dimensions ? "energy" : names[field];
 }
 
-static const char *primitive_name(int dimensions, int field) {
+const char *euler_primitive_name(int dimensions, int field) {
   static const char *const names[] = {"density", "velocity_x", "velocity_y", "velocity_z"};
   return field > dimensions ? "pressure" : names[field];
 }
@@ -50,7 +50,7 @@ void euler_show(const eulermark_problem *problem, const eulermark_harness *harne
   for (int field = 0; field < problem->field_count; field++)
     for (int high = 0; high <= (kind == SHOW_FLUXES); high++) {
       const char *conserved = euler_field_name(dimensions, field),
-                 *primitive = primitive_name(dimensions, field);
+                 *primitive = euler_primitive_name(dimensions, field);
       char name[64];
       switch (kind) {
       case SHOW_PRIMITIVES: TEXT_FORMAT(name, "primitive %s", primitive); break;

@@ -1,16 +1,6 @@
 /* Parts and ranks: the same digest for any decomposition, and a clean end when one of them fails. */
 #include "tests/support/testing.h"
 
-/* These let Open MPI run as root, on few cores, in a container. Other MPIs ignore them. */
-#define MPIRUN                                                                                               \
-  "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 "           \
-  "OMPI_MCA_pml=ob1 "                                                                                        \
-  "OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1 timeout 200 "       \
-  "${MPIRUN:-mpirun} "
-#define NEEDS_MPI()                                                                                          \
-  skip_unless(succeeds("test -f $B/lib/network-mpi.so && command -v ${MPIRUN:-mpirun}"),                     \
-              "MPI is not installed")
-
 static const int COUNTS[] = {1, 2, 3, 4, 6, 7};
 
 static const char EVERY_BOUNDARY[] = "[grid]\ncells = 37x23x15\n[time]\nsteps = 5\n[boundary]\nxlow = inflow "

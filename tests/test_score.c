@@ -6,9 +6,6 @@
 /* Two periods or more along every axis, so that the check has to tile. */
 #define SMALL "score --device-memory 0.06 --seed 7 "
 #define TINY "score --device-memory 0.0001 --seed 7 "
-#define MPIRUN                                                                                               \
-  "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 "           \
-  "${MPIRUN:-mpirun} "
 
 static json_t *bundle;
 

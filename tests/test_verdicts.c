@@ -1,15 +1,33 @@
 /* `verify` and `bench`: what passes, what fails, and what is said of it. */
 #include "tests/support/testing.h"
 
+#include "harness/verify/suite.h"
+#include "harness/workloads/workload.h"
+
+/* The suite's cases, counted once for each variant if `with_variants`. */
+static size_t suite_size(bool with_variants) {
+  size_t count = 0;
+  suite_entry entry;
+  for (suite_cursor cursor = {0}; suite_next(&cursor, &entry);) {
+    flow_case flow;
+    failure why;
+    assert_true(case_load(entry.name, &flow, &why));
+    count += 1 + (with_variants && flow.kind->has_variants);
+  }
+  assert_true(count >= 25);
+  return count;
+}
+
 TEST(the_default_suite_passes_on_every_backend_found) {
   const outcome *ran = expect(0, "$E verify --json - --junit $T/junit.xml");
-  size_t results = json_array_size(member_at(ran->record, "results")), absent = 5 - results / 17;
-  assert_true(results >= 17);
-  assert_int_equal(json_array_size(member_at(ran->record, "checks")), 36 + absent);
+  size_t results = json_array_size(member_at(ran->record, "results")),
+         absent = 5 - results / suite_size(false), checks = json_array_size(member_at(ran->record, "checks"));
+  assert_true(results >= suite_size(false) && results % suite_size(false) == 0);
+  assert_true(checks >= 70 + absent);
   assert_verdicts(ran, results, "bitwise");
-  expect(0, "grep 'tests=\"%zu\" failures=\"0\" errors=\"0\" skipped=\"%zu\"' $T/junit.xml",
-         results + 36 + absent, absent);
-  expect(0, "test $(grep -c '<testcase' $T/junit.xml) = %zu", results + 36 + absent);
+  expect(0, "grep 'tests=\"%zu\" failures=\"0\" errors=\"0\" skipped=\"%zu\"' $T/junit.xml", results + checks,
+         absent);
+  expect(0, "test $(grep -c '<testcase' $T/junit.xml) = %zu", results + checks);
 }
 
 TEST(golden_digests_hold_at_each_isa_level) {
@@ -18,7 +36,7 @@ TEST(golden_digests_hold_at_each_isa_level) {
     assert_verdicts(
         expect(0, "$E verify --backend serial --isa %s --precision fp64,fp32 --variant fused,staged --json -",
                levels[i]),
-        68, "bitwise");
+        2 * suite_size(true), "bitwise");
 }
 
 TEST(a_wrong_golden_digest_fails) {
@@ -44,7 +62,13 @@ TEST(the_full_matrix_has_every_stable_scheme) {
 }
 
 TEST(the_self_test_catches_every_fault) {
-  assert_contains(expect(0, "$E verify --self-test")->out, "27 passed, 0 failed");
+  const outcome *ran = expect(0, "$E verify --self-test");
+  assert_contains(ran->out, "catches a changed rounding mode");
+  for (int i = 1; workload_at(i); i++) {
+    short_text row;
+    TEXT_FORMAT(row.text, "%s: catches missed launches", workload_at(i)->name);
+    assert_contains(ran->out, row.text);
+  }
 }
 
 TEST(every_method_passes_a_right_run) {

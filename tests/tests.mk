@@ -30,4 +30,4 @@ test: $(TEST_LOGS)
 sanitized-test:
 	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS="-O1 -g1" VECTORISE=-O1 \
 	  ISA_LEVELS="$(if $(IS_X86),v3,base)" MATH_MODES=strict WITHOUT="opencl cuda cupti hip-amd hip-nvidia mpi" \
-	  TESTS="domain numbers case_file output bad_input random_cases compare parallel profile"
+	  TESTS="domain numbers case_file output bad_input random_cases compare parallel profile mesh_domain mesh_files unstructured"

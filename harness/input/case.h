@@ -7,7 +7,7 @@
 
 typedef struct workload workload;
 
-enum { MOST_REGIONS = 256, MOST_NAMED_SIDES = 128, LARGEST_CASE_FILE = 1 << 20, NO_STATE = -1, NO_MESH = -1 };
+enum { MOST_REGIONS = 256, MOST_NAMED_SIDES = 128, NO_STATE = -1, NO_MESH = -1 };
 
 typedef enum { SHAPE_NONE, SHAPE_BOX, SHAPE_SPHERE, SHAPE_HALF_SPACE } shape_kind;
 

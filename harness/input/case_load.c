@@ -1,33 +1,16 @@
 /* Finds a case's text, among the files or the built-in cases. */
 #include "harness/input/case.h"
 
-#include "support/host.h"
+#include "support/text.h"
+#include "support/text_file.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool read_text(FILE *file, const char *path, char *text, failure *why) {
-  size_t length = fread(text, 1, LARGEST_CASE_FILE + 1, file);
-  text[length] = 0;
-  if (ferror(file)) return FAIL(why, FAILURE_INPUT, "%s: %s", path, strerror(errno));
-  if (length > LARGEST_CASE_FILE)
-    return FAIL(why, FAILURE_INPUT, "%s: a case file may hold at most 1 MiB", path);
-  return strlen(text) == length ||
-         FAIL(why, FAILURE_INPUT, "%s: this is not plain text; save it as UTF-8", path);
-}
-
 static bool load_file(const char *path, flow_case *flow, failure *why) {
-  FILE *file = fopen(path, "rb");
-  if (!file && errno == ENOENT && !strpbrk(path, "/."))
-    return FAIL(why, FAILURE_INPUT, "'%s' is neither a file nor a built-in case; the nearest is '%s'", path,
-                text_nearest(path, built_in_case_names));
-  if (!file) return FAIL(why, FAILURE_INPUT, "%s: %s", path, strerror(errno));
-  char *text = host_allocate(LARGEST_CASE_FILE + 2, why);
-  bool loaded = text && read_text(file, path, text, why) && case_parse(text, path, flow, why);
+  char *text = text_file_read(path, "case", built_in_case_names, why);
+  bool loaded = text && case_parse(text, path, flow, why);
   free(text);
-  fclose(file);
   if (!loaded) return false;
 
   const char *base = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;

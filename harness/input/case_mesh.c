@@ -10,7 +10,6 @@
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-#pragma weak mesh_load
 
 static const named_side *side_named(const flow_case *flow, const char *name) {
   for (const named_side *side = flow->named_sides; side < flow->named_sides + flow->named_side_count; side++)
@@ -50,17 +49,9 @@ static bool apply_sides(const flow_case *flow, mesh *cells, failure *why) {
 }
 
 static bool generate(const setup *job, mesh *cells, failure *why) {
-  const double least_bytes_a_cell = 200;
   const flow_case *flow = &job->flow;
-  const shape_table *cut = &SHAPES[flow->mesh_shape];
-  if (cut->dimensions != flow->dimensions)
-    return FAIL(why, FAILURE_INPUT, "a %dD grid cannot be cut into cells of %d dimensions", flow->dimensions,
-                cut->dimensions);
-  double bytes = least_bytes_a_cell * shape_cells_in_a_box(flow->mesh_shape) * (double)grid_size(&job->mesh);
-  if (bytes > (double)host_available_memory())
-    return FAIL(why, FAILURE_INPUT, "too large for the memory: the mesh alone needs %s",
-                text_of_bytes(bytes).text);
-  return mesh_generate(&(mesh_recipe){job->mesh, flow->mesh_shape, flow->shuffled}, cells, why);
+  return mesh_generate(&(mesh_recipe){job->mesh, flow->mesh_shape, flow->shuffled, flow->roughness.period},
+                       cells, why);
 }
 
 static uint64_t key_of(const flow_case *flow) {

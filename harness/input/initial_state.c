@@ -47,10 +47,9 @@ gas_state with_smooth_flows(const setup *job, gas_state w, const double place[3]
   return flow->swirl.strength != 0 ? vortex_at(&flow->swirl, w, flow->gamma, &job->mesh, place, time) : w;
 }
 
-static gas_state roughened(const setup *job, gas_state w, const int64_t cell[3]) {
+static gas_state roughened(const setup *job, gas_state w, const int64_t key[3]) {
   const noise *pattern = &job->flow.roughness;
-  const int64_t key[3] = {cell[0] % pattern->period, cell[1] % pattern->period, cell[2] % pattern->period};
-  uint64_t cell_hash = XXH3_64bits_withSeed(key, sizeof key, (uint64_t)pattern->seed);
+  uint64_t cell_hash = XXH3_64bits_withSeed(key, 3 * sizeof *key, (uint64_t)pattern->seed);
   double swing[5], sound = gas_sound_speed(w, job->flow.gamma);
   for (int n = 0; n < COUNT_OF(swing); n++)
     swing[n] =
@@ -62,16 +61,26 @@ static gas_state roughened(const setup *job, gas_state w, const int64_t cell[3])
   return w;
 }
 
-static void set_cell(const setup *job, const int64_t cell[3], cell_block *block, int64_t index) {
-  double place[3], conserved[MOST_FIELDS] = {0};
-  find_centre(job, cell, place);
+void initial_state_set(const setup *job, const double place[3], const int64_t noise_key[3], cell_block *block,
+                       int64_t index) {
+  double conserved[MOST_FIELDS];
+  memset(conserved, 0, job->fields * sizeof *conserved);
   const region *found = region_at(&job->flow, place);
   if (!found->solid) {
     gas_state w = with_smooth_flows(job, found->state, place, 0);
-    if (job->flow.roughness.amplitude > 0) w = roughened(job, w, cell);
+    if (job->flow.roughness.amplitude > 0) w = roughened(job, w, noise_key);
     gas_to_conserved(w, job->mesh.dimensions, job->flow.gamma, conserved);
   }
   block_set(block, index, conserved);
+}
+
+static void set_cell(const setup *job, const int64_t cell[3], cell_block *block, int64_t index) {
+  const int64_t period = job->flow.roughness.period;
+  double place[3];
+  find_centre(job, cell, place);
+  initial_state_set(job, place,
+                    period ? (const int64_t[]){cell[0] % period, cell[1] % period, cell[2] % period} : cell,
+                    block, index);
 }
 
 bool initial_state_repeats(const setup *job) {

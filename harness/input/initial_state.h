@@ -6,6 +6,10 @@
 /* Fills `block` with `count` cells of a box, from its `first`. The box may reach around a periodic side. */
 void initial_state_fill(const setup *job, box cells, int64_t first, int64_t count, cell_block *block);
 
+/* One cell of a block, centred at `place`. Its noise follows from the key. */
+void initial_state_set(const setup *job, const double place[3], const int64_t noise_key[3], cell_block *block,
+                       int64_t index);
+
 bool initial_state_is_solid(const setup *job, const int64_t cell[3]);
 
 bool initial_state_has_gas(const setup *job);

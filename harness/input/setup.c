@@ -78,6 +78,7 @@ static bool prepare(setup *job, failure *why) {
   job->points = job->mesh;
   job->cells = grid_size(&job->mesh);
   job->stages = 1;
+  job->conditioning = 1;
   job->hash = XXH3_64bits(job->kind->name, strlen(job->kind->name));
   HASH(&job->hash, flow->end, flow->cfl, (double)flow->steps);
   if (!*flow->mesh_path)

@@ -48,7 +48,10 @@ typedef struct {
   eulermark_field field_table[MOST_FIELDS]; /* names and locations */
   quantity quantities[MOST_FIELDS];         /* a null name ends them; a picture shows the first */
   halo_shape halo;
-  int stages; /* exchanges in a step, which also scales the tolerance */
+  int stages;          /* exchanges in a step, which also scales the tolerance */
+  double conditioning; /* how many times a step magnifies a rounding error; it scales the tolerance, and
+                          starts at 1 */
+  int leg_steps;       /* the most steps that a tolerance may span, if rounding grows fast; else zero */
   bool has_solids;
 } setup;
 

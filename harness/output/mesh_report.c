@@ -60,7 +60,10 @@ void mesh_print(const trial *plan, const result *found, FILE *stream) {
   const residual_history *history = &found->residuals;
   if (history->count > 0)
     fprintf(stream, "    %s after %" PRId64 " steps: the residual is %.2e, and was at most %.2e\n",
-            history->converged ? "steady" : "NOT steady", found->steps, history->latest, history->largest);
+            history->cycles      ? "steady but for a limit cycle"
+            : history->converged ? "steady"
+                                 : "NOT steady",
+            found->steps, history->latest, history->largest);
   for (const wall_force *wall = found->walls; wall < found->walls + found->wall_count; wall++) {
     fprintf(stream, "    force on %s:", wall->name);
     for (int axis = 0; axis < plan->job.flow.dimensions; axis++) fprintf(stream, " %.6g", wall->force[axis]);

@@ -92,6 +92,11 @@ bool instance_plan_box_halo(instance *self, failure *why);
 /* In a list, the place along x of the instance's first point whose id is at least `id`. */
 int64_t instance_find(const instance *self, int64_t id);
 
+static inline bool instance_holds(const instance *self, int64_t id, int64_t *place) {
+  *place = instance_find(self, id);
+  return *place < self->cells.upper[0] && (self->ids ? self->ids[*place] : *place) == id;
+}
+
 /* A port that does not support the problem gives FAILURE_UNAVAILABLE. Close it afterwards, on failure too. */
 bool instance_open(instance *self, const eulermark_port *port, failure *why);
 void instance_close(instance *self);

@@ -25,9 +25,9 @@ typedef struct {
 
 enum { MOST_WALLS = 32 };
 
-/* Of the pressure above the free stream's. The coefficients are NaN where there is no stream. */
+/* Less that of the free stream's pressure. The coefficients are NaN where there is no stream. */
 typedef struct {
-  char name[64];
+  char name[128];
   double force[3], lift, drag;
 } wall_force;
 

@@ -41,9 +41,20 @@ static void note_residual(residual_history *history, int64_t step, double value)
     for (int i = 0; i < history->count; i++) history->entries[i] = history->entries[2L * i];
   }
   history->largest = fmax(history->largest, history->latest = value);
+  if (value == history->largest || value < 0.9 * history->low) {
+    history->low = value;
+    history->low_step = step;
+  }
   if (step / RESIDUAL_INTERVAL % (1L << history->thinned) != 0) return;
   history->entries[history->count].step = step;
   history->entries[history->count++].value = value;
+}
+
+/* A sharp limiter keeps a shock trembling for ever. That is as steady as it gets, once the residual is small
+ * and has not fallen for a good share of the run. */
+static bool is_limit_cycle(const residual_history *history, int64_t step) {
+  return history->latest <= 0.01 * history->largest &&
+         step - history->low_step >= most_index(10L * RESIDUAL_INTERVAL, step / 4);
 }
 
 bool steady_look(instance *source, failure *why) {
@@ -61,8 +72,9 @@ bool steady_look(instance *source, failure *why) {
   note_residual(history, step, sqrt(exact_sum_value(self.squares) / (double)job->cells));
   /* A flow can start with no change of density, and rounding keeps any residual above its own size. */
   double rounding = job->real_bytes == 8 ? DBL_EPSILON : FLT_EPSILON;
-  source->clock.converged = history->converged =
-      step > 1 && history->latest <= fmax(job->flow.steady.residual * history->largest, rounding);
+  bool is_low = step > 1 && history->latest <= fmax(job->flow.steady.residual * history->largest, rounding);
+  history->cycles = !is_low && is_limit_cycle(history, step);
+  source->clock.converged = history->converged = is_low || history->cycles;
   return true;
 }
 

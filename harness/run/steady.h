@@ -13,7 +13,9 @@ typedef struct {
     double value;
   } entries[MOST_RESIDUALS];
   double largest, latest;
-  bool converged;
+  double low; /* a residual counts as a new low once it is a tenth below this */
+  int64_t low_step;
+  bool converged, cycles; /* it has ended; and did so in a limit cycle */
 } residual_history;
 
 typedef struct {

@@ -67,7 +67,7 @@ static double density_error(const flow_case *flow, const overrides *changes) {
   return error;
 }
 
-static void check_order(const check_log *log, const flow_case *flow, overrides fine, double least) {
+void check_order(const check_log *log, const flow_case *flow, overrides fine, double least) {
   overrides coarse = fine;
   for (int axis = 0; axis < fine.cell_counts; axis++) coarse.cells[axis] = divide_up(fine.cells[axis], 2);
   double coarse_error = density_error(flow, &coarse), fine_error = density_error(flow, &fine);

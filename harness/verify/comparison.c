@@ -8,13 +8,15 @@
 /* The sharp limiters steepen a smooth flow's rounding errors by up to a third in each step; noise has none to
  * steepen. */
 int64_t steps_in_a_leg(const setup *job) {
+  if (job->leg_steps) return job->leg_steps;
   return limiter_is_sharp(job->flow.limiter) && !initial_state_repeats(job) ? 4 : 32;
 }
 
 /* Each stage rounds a cell a few times, and the flow may amplify that; docs/verification.md has the margins.
  */
 double tolerance_after(const setup *job, int64_t steps) {
-  return (job->real_bytes == 8 ? DBL_EPSILON : FLT_EPSILON) * (32 + 8 * (double)steps * job->stages);
+  return (job->real_bytes == 8 ? DBL_EPSILON : FLT_EPSILON) * (32 + 8 * (double)steps * job->stages) *
+         job->conditioning;
 }
 
 criteria criteria_for(const instance *port, const int tile[3], double tolerance) {
@@ -72,8 +74,10 @@ static bool values_differ(comparison *seen, const criteria *rule, int field, con
                           const void *expected) {
   int real_bytes = rule->job->real_bytes;
   if (bits_at(found, real_bytes) == bits_at(expected, real_bytes)) return false;
-  if (rule->tolerance == 0) return true;
   double truth = real_at(expected, real_bytes);
+  /* A NaN's bits are no part of a scheme. The survey fails the run as a breakdown. */
+  if (isnan(truth) && isnan(real_at(found, real_bytes))) return false;
+  if (rule->tolerance == 0) return true;
   double excess =
       fabs(real_at(found, real_bytes) - truth) / (rule->tolerance * fmax(rule->scale[field], fabs(truth)));
   seen->worst = fmax(seen->worst, isnan(excess) ? INFINITY : excess);

@@ -87,7 +87,8 @@ exact_solution exact_solution_of(const setup *job, double time) {
   int smooth_flows = (flow->wave.amplitude != 0) + (flow->swirl.strength != 0);
   bool periodic = true;
   for (int axis = 0; axis < flow->dimensions; axis++) periodic = periodic && setup_is_periodic(job, axis);
-  if (flow->region_count == 0 || flow->steady.wanted || job->has_solids || flow->roughness.amplitude > 0)
+  if (flow->region_count == 0 || *flow->mesh_path || flow->steady.wanted || job->has_solids ||
+      flow->roughness.amplitude > 0)
     return exact;
   if (smooth_flows == 1 && periodic && flow->region_count == 1 && flow->wave.amplitude <= linear_amplitude)
     exact.kind = EXACT_SMOOTH;
@@ -96,9 +97,13 @@ exact_solution exact_solution_of(const setup *job, double time) {
 }
 
 gas_state exact_solution_at(const exact_solution *exact, const int64_t cell[3]) {
-  const setup *job = exact->job;
   double place[3];
-  for (int axis = 0; axis < 3; axis++) place[axis] = grid_centre(&job->mesh, axis, cell[axis]);
+  for (int axis = 0; axis < 3; axis++) place[axis] = grid_centre(&exact->job->mesh, axis, cell[axis]);
+  return exact_solution_at_place(exact, place);
+}
+
+gas_state exact_solution_at_place(const exact_solution *exact, const double place[3]) {
+  const setup *job = exact->job;
   if (exact->kind == EXACT_SMOOTH)
     return with_smooth_flows(job, job->flow.regions[job->flow.background].state, place, exact->time);
   if (exact->time == 0) return region_at(&job->flow, place)->state;

@@ -18,3 +18,4 @@ typedef struct {
 exact_solution exact_solution_of(const setup *job, double time);
 
 gas_state exact_solution_at(const exact_solution *exact, const int64_t cell[3]);
+gas_state exact_solution_at_place(const exact_solution *exact, const double place[3]);

@@ -35,11 +35,8 @@ static bool read_difference(const field_source *source, int64_t first, int64_t c
     int64_t cell[3], found, expected, length = 1;
     double difference[MOST_FIELDS] = {0};
     box_cell(source->cells, first + i, cell);
-    if (pair->found->ids) cell[0] = instance_find(pair->found, first + i);
     block_set(block, i, difference);
-    if (pair->found->ids &&
-        (cell[0] == pair->found->cells.upper[0] || pair->found->ids[cell[0]] != first + i))
-      continue;
+    if (pair->found->ids && !instance_holds(pair->found, first + i, cell)) continue;
     if (!instance_view(pair->found, cell, &found, &length, why) ||
         !instance_view(pair->expected, cell, &expected, &length, why))
       return false;

@@ -9,5 +9,8 @@ void check_accuracy(const check_log *log);
 void check_invariants(const check_log *log);
 void check_random_tubes(const check_log *log, int tubes);
 
-/* The observed order from half the cells to all of them, if the case is smooth and small enough. */
+/* The observed order from half the cells of `fine` to all of them. */
+void check_order(const check_log *log, const flow_case *flow, overrides fine, double least);
+
+/* The same with no bound but zero, if the case is smooth and small enough. */
 void check_order_of(const check_log *log, const flow_case *flow, const overrides *changes);

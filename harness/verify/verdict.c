@@ -84,10 +84,10 @@ static bool report_breakdown(attempt *self, const survey *state) {
   const setup *job = self->port.job;
   const flow_case *flow = &job->flow;
   failure_set(self->why, FAILURE_CHECK,
-              "the solution left the physical range in step %" PRId64 " at cell %s: %s %g, %s %g",
-              self->port.clock.steps, text_of_cell(state->weakest.cell, job->points.dimensions).text,
-              job->kind->watched[0], state->weakest.watched[0], job->kind->watched[1],
-              state->weakest.watched[1]);
+              "the solution left the physical range %s step %" PRId64 " at cell %s: %s %g, %s %g",
+              self->port.clock.stalled || job->kind->has_schemes ? "in" : "by", self->port.clock.steps,
+              text_of_cell(state->weakest.cell, job->points.dimensions).text, job->kind->watched[0],
+              state->weakest.watched[0], job->kind->watched[1], state->weakest.watched[1]);
   if (job->kind->has_schemes && flow->cfl > safe_cfl(flow->integrator))
     TEXT_APPEND(self->why->message, "; the safe cfl is %g", safe_cfl(flow->integrator));
   return false;

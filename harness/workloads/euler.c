@@ -144,7 +144,7 @@ static uint64_t count_steep_cells(const instance *source, const cell_block *stat
     box inner = box_widened(source->cells, (int)axis, -1, -1);
     EACH_CELL (i, j, k, inner) {
       int64_t cell = box_index(source->cells, (const int64_t[]){i, j, k});
-      count += gas_is_steep(source->job, state, cell - stride, cell + stride);
+      count += gas_is_steep(source->job, state, cell - stride, cell + stride, 3);
     }
   }
   return count;

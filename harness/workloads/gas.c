@@ -122,13 +122,13 @@ void gas_present(const setup *job, double values[MOST_FIELDS]) {
   values[job->fields - 1] = w.pressure;
 }
 
-bool gas_is_steep(const setup *job, const cell_block *state, int64_t one, int64_t other) {
+bool gas_is_steep(const setup *job, const cell_block *state, int64_t one, int64_t other, double factor) {
   double u[2][MOST_FIELDS] = {{0}};
   block_get(state, one, u[0]);
   block_get(state, other, u[1]);
   gas_state a = gas_from_conserved(u[0], job->flow.dimensions, job->flow.gamma),
             b = gas_from_conserved(u[1], job->flow.dimensions, job->flow.gamma);
   return a.density > 0 && b.density > 0 &&
-         (fmax(a.density, b.density) > 3 * fmin(a.density, b.density) ||
-          fmax(a.pressure, b.pressure) > 3 * fmin(a.pressure, b.pressure));
+         (fmax(a.density, b.density) > factor * fmin(a.density, b.density) ||
+          fmax(a.pressure, b.pressure) > factor * fmin(a.pressure, b.pressure));
 }

@@ -26,5 +26,5 @@ void gas_summarise(const setup *job, const survey *state, double unit, double we
 void gas_field_scales(const setup *job, double scales[MOST_FIELDS]);
 void gas_present(const setup *job, double values[MOST_FIELDS]);
 
-/* Whether density or pressure changes by a factor of three between two cells of a state. */
-bool gas_is_steep(const setup *job, const cell_block *state, int64_t one, int64_t other);
+/* Whether density or pressure changes by more than `factor` between two cells of a state. */
+bool gas_is_steep(const setup *job, const cell_block *state, int64_t one, int64_t other, double factor);

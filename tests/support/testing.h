@@ -43,6 +43,16 @@
     }                                                                                                        \
   } while (0)
 
+/* These let Open MPI run as root, on few cores, in a container. Other MPIs ignore them. */
+#define MPIRUN                                                                                               \
+  "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 "           \
+  "OMPI_MCA_pml=ob1 "                                                                                        \
+  "OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1 timeout 200 "       \
+  "${MPIRUN:-mpirun} "
+#define NEEDS_MPI()                                                                                          \
+  skip_unless(succeeds("test -f $B/lib/network-mpi.so && command -v ${MPIRUN:-mpirun}"),                     \
+              "MPI is not installed")
+
 int open_scratch(void **unused);
 int close_scratch(void **unused);
 

@@ -1,0 +1,58 @@
+/* The order of a part's cells in a device's memory, their blocks, and the tables that kernels read. */
+#pragma once
+
+#include "kernels/workloads/unstructured/table_form.h"
+#include "kernels/workloads/unstructured/unstructured_port.h"
+
+/* A place is in the part's numbering, and a spot in the device's. They differ only among the own cells. */
+typedef struct {
+  const eulermark_unstructured *part;
+  int real_bytes;
+  bool is_cached; /* else there is one block */
+  block_shape shape;
+  int32_t *places, *spots; /* of each own spot, and of each own place */
+  int32_t *across;         /* as the part's, from spots to spots */
+  block_header *blocks;
+  int64_t block_count;
+  int64_t interior_count; /* the first blocks, which read nothing that comes from another part */
+  table_offsets at;
+  int64_t table_bytes;
+} arrangement;
+
+/* Release it afterwards, on failure too. */
+bool arrangement_create(const eulermark_problem *problem, const device_choice *choice, arrangement *order,
+                        failure *why);
+void arrangement_release(arrangement *order);
+
+static inline int32_t spot_of(const arrangement *order, int64_t place) {
+  return place >= 0 && place < order->part->cells ? order->spots[place] : (int32_t)place;
+}
+
+/* Fills `table_bytes` of host memory. */
+bool tables_fill(const arrangement *order, char *tables, failure *why);
+
+/* The rest is for these two files. A survey lists one block's rings, in the order of their numbers. */
+typedef struct {
+  const arrangement *order;
+  block_header *block;
+  int32_t *ring, *buckets; /* a bucket holds 1 more than an index into `ring` */
+  int bucket_mask;
+} block_survey;
+
+bool block_survey_open(block_survey *self, const arrangement *order, failure *why);
+
+/* Counts the rows, places and faces of a block that has its cells. False once it outgrows the shape. */
+bool block_survey_take(block_survey *self, block_header *block);
+
+/* The block's number for a spot, which is added to the rings if it is new. */
+int32_t block_number_of(block_survey *self, int32_t spot);
+
+/* A block holds a face once, for the first of its own cells that has it. */
+static inline bool block_owns_slot(const arrangement *order, const block_header *block, int32_t spot,
+                                   int slot) {
+  const eulermark_unstructured *part = order->part;
+  int32_t other = order->across[(int64_t)spot * part->faces + slot];
+  if (other == spot)
+    return !(part->back[(int64_t)order->places[spot] * part->faces + slot] & EULERMARK_SECOND_SIDE);
+  return other != EULERMARK_NO_FACE && (other < block->first_cell || other > spot);
+}

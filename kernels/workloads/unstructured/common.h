@@ -1,0 +1,90 @@
+/* What the CPU's and the GPU's traversals of a mesh share: the tables, the update of a cell, and the small
+ * kernels. */
+#pragma once
+
+#include "kernels/clock_kernel.h"
+#include "kernels/workloads/unstructured/arguments.h"
+
+#if HAS_GROUPS && CACHED
+typedef unsigned short block_number;
+typedef int table_index;
+#else
+typedef int block_number;
+typedef index64 table_index;
+#endif
+
+#define CLOCK(b) ((GLOBAL const device_clock *)(b).maximum)
+#define TABLE(type, name) ((GLOBAL const type *)(b.tables + p.at.name))
+
+/* The faces of one block. */
+typedef struct {
+  GLOBAL const block_number *sides;
+  GLOBAL const real *frames;
+  GLOBAL const float *weights;
+  table_index stride;
+} face_tables;
+
+INLINE face_tables faces_of(block_header block, mesh_parameters p, mesh_buffers b, int slots) {
+  face_tables faces;
+  faces.sides = TABLE(block_number, sides) + (index64)block.first_face * 2;
+  faces.frames = TABLE(real, frames) + (index64)block.first_face * (DIM + 1);
+  faces.weights = TABLE(float, weights) + (index64)block.first_face * 4 * slots;
+  faces.stride = (table_index)padded_faces(block.faces);
+  return faces;
+}
+
+INLINE face_frame frame_in(face_tables faces, table_index face) {
+  face_frame frame;
+  EACH (d, DIM) frame.normal[d] = faces.frames[d * faces.stride + face];
+  frame.area = faces.frames[DIM * faces.stride + face];
+  return frame;
+}
+
+INLINE slope_sums add_slot(slope_sums sums, state centre, state neighbour, face_tables faces,
+                           table_index face, int side, int slot, int slots) {
+  GLOBAL const float *weights = faces.weights + (2 * side * slots + slot) * faces.stride + face;
+  return add_neighbour(sums, centre, neighbour, weights[0], weights[slots * faces.stride]);
+}
+
+INLINE cell_size size_of_cell(index64 cell, mesh_parameters p, mesh_buffers b) {
+  GLOBAL const real *sizes = TABLE(real, sizes) + cell;
+  cell_size size;
+  size.inverse_volume = sizes[0];
+  size.inverse_width = sizes[p.at.padded_cells];
+  EACH (d, 3) size.aspect[d] = d > 0 && d < DIM ? sizes[(d + 1) * p.at.padded_cells] : 1;
+  return size;
+}
+
+INLINE int face_in_slot(int code) { return code >> 2; }
+INLINE state add_face(state outflow, int code, state flux) {
+  return add_scaled(outflow, (real)((code & 3) - 1), flux);
+}
+
+/* Returns the cell's signal rate if this is the `last` stage. `dt` is the step that all cells share. */
+INLINE real advance_cell(index64 cell, state outflow, real dt, mesh_parameters p, mesh_buffers b, int blends,
+                         int local_steps, int last) {
+  cell_size size = size_of_cell(cell, p, b);
+  state u = load_state(b.input, p.spacing, cell), start = blends ? load_state(b.start, p.spacing, cell) : u;
+  u = euler_step(u, outflow, (local_steps ? local_step(start, size, p.cfl, p.gas) : dt) * size.inverse_volume,
+                 0);
+  if (blends) u = blend(start, u, p.weight);
+  store_state(b.output, p.spacing, cell, u);
+  return last ? signal_rate(u, size, p.gas) : 0;
+}
+
+INLINE void boundaries_at(index64 i, index64 j, index64 k, mesh_parameters p, mesh_buffers b) {
+  mesh_ghost ghost = b.ghosts[i];
+  store_state(b.input, p.spacing, p.first_ghost + i,
+              mesh_ghost_state(ghost, load_state(b.input, p.spacing, ghost.cell), p.gas));
+}
+MAP_KERNEL(boundaries, mesh_parameters, mesh_buffers)
+
+INLINE void primitives_at(index64 i, index64 j, index64 k, mesh_parameters p, mesh_buffers b) {
+  store_state(b.primitives, 1, i * VARIABLES, primitive(load_state(b.input, p.spacing, i), p.gas, 0));
+}
+MAP_KERNEL(primitives, mesh_parameters, mesh_buffers)
+
+INLINE real signal_rate_search_at(index64 i, index64 j, index64 k, mesh_parameters p, mesh_buffers b) {
+  return signal_rate(load_state(b.input, p.spacing, i), size_of_cell(i, p, b), p.gas);
+}
+MAXIMUM_KERNEL(signal_rate_search, mesh_parameters, mesh_buffers)

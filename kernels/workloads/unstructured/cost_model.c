@@ -1,0 +1,55 @@
+/* Each mesh kernel's flops, found by running the physics with counting arithmetic, and its bytes. A cell is
+ * charged for half of each of its slots' faces, whatever a layout repeats, and the kernels of a step for its
+ * mean stage. */
+#include "kernels/cost_dialect.h"
+
+#include "kernels/workloads/unstructured/unstructured_port.h"
+#include "reference/physics/multislope.h"
+
+#include <string.h>
+
+static double face_flops(const eulermark_unstructured *part, state w, ideal_gas gas) {
+  double flops = FLOPS_OF(flux_across(w, w, 0, (face_frame){{1}, 1}, gas));
+  if (part->limiter == EULERMARK_FIRST_ORDER) return flops;
+  flops += 2 * part->faces * FLOPS_OF(add_neighbour(no_slopes(), w, w, 1, 1));
+  return flops + 2 * FLOPS_OF(face_value(w, w, no_slopes(), part->limiter));
+}
+
+kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, const device_choice *choice,
+                                              const char *kernel) {
+  const eulermark_unstructured *part = problem->details;
+  const double state_bytes = VARIABLES * REAL_BYTES, slots = part->faces,
+               number = unstructured_block_shape(problem, choice).number_bytes;
+  const ideal_gas gas = {2, 1, 1};
+  const cell_size size = {1, 1, {1, 1, 1}};
+  const state w = load_state(sample_reals(), 1, 0);
+  bool second_order = part->limiter != EULERMARK_FIRST_ORDER, last = strstr(kernel, "_last");
+  double converting = FLOPS_OF(primitive(w, gas, 0));
+  if (strcmp(kernel, "time_step") == 0) return (kernel_cost){0, 0};
+  if (strstr(kernel, "pack")) return (kernel_cost){0, 2 * state_bytes + sizeof(index64)};
+  if (strcmp(kernel, "primitives") == 0) return (kernel_cost){converting, 2 * state_bytes};
+  if (strcmp(kernel, "boundaries") == 0)
+    return (kernel_cost){
+        FLOPS_OF(mesh_ghost_state((mesh_ghost){w, {{1}, 1}, 0, EULERMARK_FAR_FIELD}, w, gas)),
+        3 * state_bytes + (DIM + 2) * REAL_BYTES};
+  kernel_cost search = {FLOPS_OF(signal_rate(w, size, gas)), DIM * REAL_BYTES};
+  if (strcmp(kernel, "signal_rate_search") == 0)
+    return (kernel_cost){search.flops, search.bytes + state_bytes};
+
+  kernel_cost face = {face_flops(part, w, gas),
+                      2 * number + (DIM + 1) * REAL_BYTES + second_order * 16 * slots};
+  double rows = second_order * slots * number;
+  if (strcmp(kernel, "fluxes") == 0)
+    return (kernel_cost){face.flops, face.bytes + state_bytes + (state_bytes + rows) * 2 / slots};
+
+  double blending = last ? part->integrator > 1 : (part->integrator - 2.0) / (part->integrator - 1);
+  kernel_cost cell = {slots * FLOPS_OF(add_scaled(w, 1, w)),
+                      slots * number + REAL_BYTES + (2 + blending) * state_bytes};
+  cell.flops += 1 + FLOPS_OF(euler_step(w, w, 1, 0));
+  cell.flops += blending * FLOPS_OF(blend(w, w, 1)) + (last + part->local_steps) * search.flops;
+  cell.bytes += (last || part->local_steps) * search.bytes;
+  if (choice->variant == VARIANT_STAGED)
+    return (kernel_cost){cell.flops, cell.bytes + slots / 2 * state_bytes};
+  return (kernel_cost){cell.flops + slots / 2 * face.flops + caches_blocks(choice) * converting,
+                       cell.bytes + slots / 2 * face.bytes + rows + !caches_blocks(choice) * state_bytes};
+}

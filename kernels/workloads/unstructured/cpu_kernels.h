@@ -1,0 +1,281 @@
+/* A Runge-Kutta stage on a mesh, on a CPU. Faces and cells go in chunks: a chunk's values are first gathered
+ * into rows, and then worked on in short SIMD loops. With blocks the gathers stay in the cache, and the stage
+ * is one pass. */
+#pragma once
+
+#include "kernels/workloads/unstructured/common.h"
+#include "kernels/workloads/unstructured/cpu_block.h"
+
+enum { CHUNK = 64, FEW_SLOTS = DIM + 1, MOST_SLOTS = 2 * DIM };
+
+typedef struct {
+  _Alignas(64) real values[VARIABLES * CHUNK];
+} row;
+
+typedef struct {
+  row centres[2], sides[2], neighbours[MOST_SLOTS], sums[4], outflow;
+  _Alignas(64) real sound[CHUNK], contact[CHUNK];
+  int numbers[CHUNK];
+  /* A chunk of faces that lie apart in memory. */
+  int loose_sides[2 * CHUNK];
+  _Alignas(64) real loose_frames[(DIM + 1) * CHUNK];
+  float loose_weights[4 * MOST_SLOTS * CHUNK];
+  /* Padded, since powers of two would put a cell's variables in one set of the cache. */
+  _Alignas(64) real primitives[VARIABLES * (CPU_BLOCK_PLACES + 16)],
+      fluxes[VARIABLES * (CPU_BLOCK_FACES + 16)];
+} mesh_scratch;
+
+/* Variable n of number i is at values[i * step + n * spacing]. */
+typedef struct {
+  real *values;
+  index64 step, spacing;
+} state_array;
+
+typedef struct {
+  mesh_parameters p;
+  mesh_buffers b;
+  mesh_scratch *scratch;
+  state_array primitives;
+  const int *neighbours;
+} mesh_work;
+
+INLINE state get(const row *from, index64 i) { return load_state(from->values, CHUNK, i); }
+INLINE void put(row *to, index64 i, state s) { store_state(to->values, CHUNK, i, s); }
+
+/* Four plain loads beat the processors' gather instructions. It reads `numbers` up to a multiple of four. */
+INLINE void gather_with(real *to, index64 to_spacing, const real *from, index64 step, index64 spacing,
+                        const int *numbers, int shift, index64 count) {
+  typedef real four __attribute__((vector_size(4 * REAL_BYTES), aligned(REAL_BYTES)));
+  for (index64 i = 0; i < count; i += 4) {
+    const real *cells[4];
+    EACH (lane, 4) cells[lane] = from + ((unsigned)numbers[i + lane] >> shift) * step;
+    EACH (n, VARIABLES)
+      *(four *)(to + n * to_spacing + i) =
+          (four){cells[0][n * spacing], cells[1][n * spacing], cells[2][n * spacing], cells[3][n * spacing]};
+  }
+}
+
+enum { PLACE_SPACING = CPU_BLOCK_PLACES + 16, FLUX_SPACING = CPU_BLOCK_FACES + 16 };
+_Static_assert((int)PLACE_SPACING == (int)FLUX_SPACING, "one gather serves both");
+
+static void gather(row *to, state_array from, const int *numbers, int shift, index64 count) {
+  if (from.step == 1)
+    gather_with(to->values, CHUNK, from.values, 1, PLACE_SPACING, numbers, shift, count);
+  else
+    gather_with(to->values, CHUNK, from.values, VARIABLES, 1, numbers, shift, count);
+}
+
+INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 count, int slots) {
+  EACH_LANE (i, 0, count) {
+    slope_sums sums = no_slopes();
+    EACH (slot, slots)
+      sums = add_slot(sums, get(&s->centres[side], i), get(&s->neighbours[slot], i), faces, i, side, slot,
+                      slots);
+    put(&s->sums[0], i, sums.upstream);
+    put(&s->sums[1], i, sums.downstream);
+    put(&s->sums[2], i, sums.least);
+    put(&s->sums[3], i, sums.most);
+  }
+}
+
+INLINE void limit_slopes(mesh_scratch *s, int side, index64 count, int limiter) {
+  EACH_LANE (i, 0, count)
+    put(&s->sides[side], i,
+        face_value(
+            get(&s->centres[side], i), get(&s->centres[!side], i),
+            (slope_sums){get(&s->sums[0], i), get(&s->sums[1], i), get(&s->sums[2], i), get(&s->sums[3], i)},
+            limiter));
+}
+
+static void reconstruct(const mesh_work *work, face_tables faces, int side, index64 count) {
+  mesh_scratch *s = work->scratch;
+  const int slots = work->p.slots, *cells = faces.sides + side * faces.stride;
+  for (int slot = 0; slot < slots; slot++) {
+    for (index64 i = 0; i < count; i++)
+      s->numbers[i] = work->neighbours[(index64)(cells[i] >> side) * slots + slot];
+    gather(&s->neighbours[slot], work->primitives, s->numbers, 0, count);
+  }
+  if (slots == FEW_SLOTS)
+    sum_slopes(s, faces, side, count, FEW_SLOTS);
+  else
+    sum_slopes(s, faces, side, count, MOST_SLOTS);
+  switch (work->p.limiter) {
+  case EULERMARK_MINMOD: limit_slopes(s, side, count, EULERMARK_MINMOD); break;
+  case EULERMARK_VAN_LEER: limit_slopes(s, side, count, EULERMARK_VAN_LEER); break;
+  default: limit_slopes(s, side, count, EULERMARK_MC);
+  }
+}
+
+/* Solves the first `count` of `faces`, a multiple of FACE_PADDING up to CHUNK. */
+static void solve_faces(const mesh_work *work, face_tables faces, index64 count, real *fluxes,
+                        index64 spacing) {
+  mesh_scratch *s = work->scratch;
+  const ideal_gas gas = work->p.gas;
+  const int *seconds = faces.sides + faces.stride;
+  bool second_order = work->p.limiter != EULERMARK_FIRST_ORDER;
+  gather(&s->centres[0], work->primitives, faces.sides, 0, count);
+  gather(&s->centres[1], work->primitives, seconds, 1, count);
+  for (int side = 0; side < 2 && second_order; side++) reconstruct(work, faces, side, count);
+  const row *sides = second_order ? s->sides : s->centres;
+  EACH_LANE (i, 0, count) {
+    face_frame frame = frame_in(faces, i);
+    state left = facing(get(&sides[0], i), frame),
+          right = facing_back(left, get(&sides[1], i), seconds[i] & 1, frame);
+    put(&s->sums[1], i, left);
+    put(&s->sums[2], i, right);
+    s->sound[i] = larger_sound_speed(temperature(left), temperature(right), gas);
+  }
+  EACH_LANE (i, 0, count)
+    s->contact[i] = contact_speed(get(&s->sums[1], i), get(&s->sums[2], i), s->sound[i], 0);
+  EACH_LANE (i, 0, count)
+    store_state(fluxes, spacing, i,
+                flux_of_waves(get(&sides[0], i), get(&sides[1], i), along_x(get(&s->sums[1], i)),
+                              along_x(get(&s->sums[2], i)), s->sound[i], s->contact[i], frame_in(faces, i),
+                              gas));
+}
+
+INLINE face_tables faces_from(face_tables faces, index64 first) {
+  return (face_tables){faces.sides + first, faces.frames + first, faces.weights + first, faces.stride};
+}
+
+INLINE const int *codes_from(const mesh_work *work, int slot, index64 first_cell) {
+  return (const int *)(work->b.tables + work->p.at.cell_faces) + slot * work->p.at.padded_cells + first_cell;
+}
+
+static void add_faces(row *outflow, const int *codes, const row *fluxes, index64 count) {
+  EACH_LANE (i, 0, count) put(outflow, i, add_face(get(outflow, i), codes[i], get(fluxes, i)));
+}
+
+static void gather_outflow(const mesh_work *work, state_array fluxes, index64 first, index64 count) {
+  mesh_scratch *s = work->scratch;
+  memset(&s->outflow, 0, sizeof s->outflow);
+  for (int slot = 0; slot < work->p.slots; slot++) {
+    gather(&s->sides[0], fluxes, codes_from(work, slot, first), 2, count);
+    add_faces(&s->outflow, codes_from(work, slot, first), &s->sides[0], padded_faces(count));
+  }
+}
+
+INLINE void advance_with(const mesh_work *work, index64 first, index64 count, int blends, int local_steps) {
+  const mesh_parameters p = work->p;
+  const mesh_buffers b = work->b;
+  const row *outflow = &work->scratch->outflow;
+  const real dt = CLOCK(b)->now.dt;
+  EACH_LANE (i, 0, count) advance_cell(first + i, get(outflow, i), dt, p, b, blends, local_steps, 0);
+}
+
+static void advance_cells(const mesh_work *work, index64 first, index64 count) {
+  switch (2 * work->p.blends + work->p.local_steps) {
+  case 0: advance_with(work, first, count, 0, 0); break;
+  case 1: advance_with(work, first, count, 0, 1); break;
+  case 2: advance_with(work, first, count, 1, 0); break;
+  default: advance_with(work, first, count, 1, 1);
+  }
+}
+
+static void search_output(const mesh_work *work, index64 first, index64 end) {
+  mesh_buffers b = work->b;
+  b.input = b.output;
+  signal_rate_search_task(&(native_task){{{first, 0, 0}, {end, 1, 1}}, &work->p, (void *const *)&b, NULL});
+}
+
+static void load_block(const mesh_work *work, block_header block) {
+  const mesh_parameters p = work->p;
+  const mesh_buffers b = work->b;
+  const int *ring = TABLE(int, ring_places) + block.first_ring;
+  real *primitives = work->scratch->primitives;
+  EACH_LANE (i, 0, padded_faces(block.cells))
+    store_state(primitives, PLACE_SPACING, i,
+                primitive(load_state(b.input, p.spacing, block.first_cell + i), p.gas, 0));
+  primitives += block.cells;
+  gather_with(primitives, PLACE_SPACING, b.input, 1, p.spacing, ring, 0, block.places - block.cells);
+  EACH_LANE (i, 0, padded_faces(block.places - block.cells))
+    store_state(primitives, PLACE_SPACING, i, primitive(load_state(primitives, PLACE_SPACING, i), p.gas, 0));
+}
+
+static void run_block(const native_task *task, bool last) {
+  TAKE_ARGUMENTS(task, mesh_parameters, mesh_buffers);
+  const block_header block = TABLE(block_header, headers)[cells.lower[0]];
+  mesh_scratch *s = task->scratch;
+  const mesh_work work = {p,
+                          b,
+                          s,
+                          {s->primitives, 1, PLACE_SPACING},
+                          TABLE(int, neighbours) + (index64)block.first_row * p.slots};
+  const face_tables faces = faces_of(block, p, b, p.slots);
+  load_block(&work, block);
+  for (index64 first = 0; first < faces.stride; first += CHUNK)
+    solve_faces(&work, faces_from(faces, first), least_index(CHUNK, faces.stride - first), s->fluxes + first,
+                FLUX_SPACING);
+  const index64 end = block.first_cell + block.cells;
+  for (index64 first = block.first_cell; first < end; first += CHUNK) {
+    gather_outflow(&work, (state_array){s->fluxes, 1, FLUX_SPACING}, first, least_index(CHUNK, end - first));
+    advance_cells(&work, first, least_index(CHUNK, end - first));
+  }
+  if (last) search_output(&work, block.first_cell, end);
+}
+
+static void stage_task(const native_task *task) { run_block(task, false); }
+static void stage_last_task(const native_task *task) { run_block(task, true); }
+
+/* The rest is for the layouts that are one block. */
+static mesh_work work_in_memory(const native_task *task, face_tables *faces) {
+  TAKE_ARGUMENTS(task, mesh_parameters, mesh_buffers);
+  (void)cells;
+  *faces = faces_of(TABLE(block_header, headers)[0], p, b, p.slots);
+  return (mesh_work){p, b, task->scratch, {b.primitives, VARIABLES, 1}, TABLE(int, neighbours)};
+}
+
+static void fluxes_task(const native_task *task) {
+  face_tables faces;
+  const mesh_work work = work_in_memory(task, &faces);
+  row *solved = &work.scratch->outflow;
+  for (index64 first = task->cells.lower[0]; first < task->cells.upper[0]; first += CHUNK) {
+    index64 count = least_index(CHUNK, task->cells.upper[0] - first);
+    solve_faces(&work, faces_from(faces, first), padded_faces(count), solved->values, CHUNK);
+    for (index64 i = 0; i < count; i++)
+      store_state(work.b.fluxes, 1, (first + i) * VARIABLES, get(solved, i));
+  }
+}
+
+static face_tables collect_faces(const mesh_work *work, face_tables faces, const int *codes, index64 count) {
+  mesh_scratch *s = work->scratch;
+  const int weights = work->p.limiter == EULERMARK_FIRST_ORDER ? 0 : 4 * work->p.slots;
+  for (index64 i = 0; i < count; i++) {
+    face_tables one = faces_from(faces, face_in_slot(codes[i]));
+    EACH (n, 2) s->loose_sides[(index64)n * CHUNK + i] = one.sides[n * one.stride];
+    EACH (n, DIM + 1) s->loose_frames[(index64)n * CHUNK + i] = one.frames[n * one.stride];
+    for (index64 n = 0; n < weights; n++) s->loose_weights[n * CHUNK + i] = one.weights[n * one.stride];
+  }
+  return (face_tables){s->loose_sides, s->loose_frames, s->loose_weights, CHUNK};
+}
+
+/* With no stored fluxes each cell solves all its faces, and so each face is solved twice. */
+static void solve_outflow(const mesh_work *work, face_tables faces, index64 first, index64 count) {
+  mesh_scratch *s = work->scratch;
+  memset(&s->outflow, 0, sizeof s->outflow);
+  for (int slot = 0; slot < work->p.slots; slot++) {
+    const int *codes = codes_from(work, slot, first);
+    solve_faces(work, collect_faces(work, faces, codes, count), count, s->sums[0].values, CHUNK);
+    add_faces(&s->outflow, codes, &s->sums[0], count);
+  }
+}
+
+static void update_cells(const native_task *task, bool last) {
+  face_tables faces;
+  const mesh_work work = work_in_memory(task, &faces);
+  for (index64 first = task->cells.lower[0]; first < task->cells.upper[0]; first += CHUNK) {
+    index64 count = least_index(CHUNK, task->cells.upper[0] - first);
+    if (work.b.fluxes)
+      gather_outflow(&work, (state_array){work.b.fluxes, VARIABLES, 1}, first, count);
+    else
+      solve_outflow(&work, faces, first, padded_faces(count));
+    advance_cells(&work, first, count);
+  }
+  if (last) search_output(&work, task->cells.lower[0], task->cells.upper[0]);
+}
+
+static void update_task(const native_task *task) { update_cells(task, false); }
+static void update_last_task(const native_task *task) { update_cells(task, true); }
+
+#define NATIVE_CHUNKED(name)                                                                                 \
+  { #name, name##_task, sizeof(mesh_scratch) }

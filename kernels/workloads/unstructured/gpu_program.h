@@ -1,0 +1,3 @@
+/* The mesh program for backends that compile at run time. The build flattens it into one string. */
+#include "kernels/common_kernels.h"
+#include "kernels/workloads/unstructured/gpu_kernels.h"

@@ -1,0 +1,10 @@
+/* The mesh kernels, compiled ahead of time for the CPU backends. */
+#include "kernels/cpu/dialect.h"
+
+#include "kernels/common_kernels.h"
+#include "kernels/workloads/unstructured/cpu_kernels.h"
+
+NATIVE_PROGRAM("unstructured", COMMON_NATIVE_KERNELS, NATIVE_MAP(time_step), NATIVE_MAP(boundaries),
+               NATIVE_MAP(primitives), NATIVE_MAP(signal_rate_search), NATIVE_CHUNKED(stage),
+               NATIVE_CHUNKED(stage_last), NATIVE_CHUNKED(fluxes), NATIVE_CHUNKED(update),
+               NATIVE_CHUNKED(update_last))

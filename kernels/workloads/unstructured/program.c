@@ -1,0 +1,154 @@
+/* Fits the mesh kernels to a problem and a device: block shapes, program text and memory. */
+#include "kernels/workloads/unstructured/cpu_block.h"
+#include "kernels/workloads/unstructured/unstructured_port.h"
+#include "reference/unstructured/unstructured.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+extern const char unstructured_kernel_text[];
+extern const eulermark_port MESH_INSTANCES(unstructured_driver_port);
+typedef kernel_cost cost_model(const eulermark_problem *problem, const device_choice *choice,
+                               const char *kernel);
+extern cost_model MESH_INSTANCES(unstructured_cost_model);
+
+static const eulermark_port *driver(const eulermark_problem *problem) {
+  static const eulermark_port *const ports[] = MESH_INSTANCE_TABLE(unstructured_driver_port);
+  return ports[unstructured_instance_index(problem)];
+}
+
+static kernel_cost cost(const eulermark_problem *problem, const device_choice *choice, const char *kernel) {
+  static cost_model *const models[] = MESH_INSTANCE_TABLE(unstructured_cost_model);
+  return models[unstructured_instance_index(problem)](problem, choice, kernel);
+}
+
+/* Faces that the surface of a compact block cuts, with a margin. A block that needs more is halved. */
+static double surface_faces(const eulermark_unstructured *part, double cells) {
+  return part->dimensions == 2 ? 5.5 * sqrt(cells) + 8
+                               : (part->faces == 4 ? 5.6 : 8) * pow(cells, 2.0 / 3) + 8;
+}
+
+static block_shape shape_for(const eulermark_unstructured *part, int cells, int items) {
+  double surface = surface_faces(part, cells);
+  int rows = cells + (int)surface, second_ring = (int)(1.2 * surface) + part->faces * part->faces;
+  bool second_order = part->limiter != EULERMARK_FIRST_ORDER;
+  return (block_shape){cells,
+                       second_order ? rows : 0,
+                       (int)most_index(rows + second_order * second_ring, items),
+                       (int)((part->faces * cells + surface) / 2),
+                       items,
+                       2};
+}
+
+static int64_t local_bytes(const eulermark_problem *problem, block_shape shape) {
+  const eulermark_unstructured *part = problem->details;
+  return (int64_t)(shape.places + shape.faces) * (problem->field_count | 1) * problem->real_bytes +
+         2L * shape.rows * part->faces + 16;
+}
+
+/* The largest block whose faces fill a whole number of rounds of the group, and that fits in local memory. */
+static block_shape gpu_shape(const eulermark_problem *problem, const device_choice *choice) {
+  enum { ROUNDS = 2 };
+  const eulermark_unstructured *part = problem->details;
+  int items = choice->group[0] ? choice->group[0] : map_group_size(&choice->info), cells = ROUNDS * items;
+  if (choice->group[1]) return shape_for(part, choice->group[1], items);
+  while (cells > 1 && (shape_for(part, cells, items).faces > ROUNDS * items ||
+                       local_bytes(problem, shape_for(part, cells, items)) > choice->info.local_bytes))
+    cells--;
+  return shape_for(part, cells, items);
+}
+
+block_shape unstructured_block_shape(const eulermark_problem *problem, const device_choice *choice) {
+  const eulermark_unstructured *part = problem->details;
+  block_shape shape = {CPU_BLOCK_CELLS, CPU_BLOCK_PLACES, CPU_BLOCK_PLACES, CPU_BLOCK_FACES, 1, 4};
+  if (choice->info.has_groups)
+    shape = gpu_shape(problem, choice);
+  else if (choice->group[0])
+    shape.cells = (int)least_index(choice->group[0], CPU_BLOCK_PLACES);
+  else if (choice->info.units > 1) /* enough blocks to keep each thread busy */
+    shape.cells = (int)least_index(most_index(part->cells / (4L * choice->info.units), CPU_BLOCK_CELLS / 8),
+                                   CPU_BLOCK_CELLS);
+  if (!caches_blocks(choice)) shape.number_bytes = 4;
+  return shape;
+}
+
+const char *unstructured_update_kernel(const device_choice *choice, bool last) {
+  if (caches_blocks(choice)) return last ? "stage_last" : "stage";
+  return last ? "update_last" : "update";
+}
+
+static int list_kernels(const eulermark_problem *problem, const device_choice *choice,
+                        kernel_resources *kernels) {
+  const eulermark_unstructured *part = problem->details;
+  int count = 0, map = map_group_size(&choice->info),
+      update = caches_blocks(choice) ? unstructured_block_shape(problem, choice).items : map;
+  list_kernel(kernels, &count, "time_step", map);
+  list_kernel(kernels, &count, "boundaries", map);
+  if (!caches_blocks(choice)) list_kernel(kernels, &count, "primitives", map);
+  if (choice->variant == VARIANT_STAGED) list_kernel(kernels, &count, "fluxes", map);
+  if (part->integrator > 1) list_kernel(kernels, &count, unstructured_update_kernel(choice, false), update);
+  list_kernel(kernels, &count, unstructured_update_kernel(choice, true), update);
+  return count;
+}
+
+/* Before the blocks are cut this can only be an estimate, and it errs high. */
+static int64_t table_bytes(const eulermark_problem *problem, const device_choice *choice) {
+  const eulermark_unstructured *part = problem->details;
+  block_shape shape = unstructured_block_shape(problem, choice);
+  double surface = caches_blocks(choice) ? surface_faces(part, shape.cells) / shape.cells : 0,
+         reals = (part->dimensions + 1) * problem->real_bytes;
+  bool second_order = part->limiter != EULERMARK_FIRST_ORDER;
+  double face = 2 * shape.number_bytes + reals + second_order * 16 * part->faces;
+  double cell = reals + part->faces * shape.number_bytes * (1 + second_order * (1 + surface)) +
+                4 * surface * (1 + second_order);
+  return (int64_t)((double)part->cells * (cell + face * (part->faces + surface) / 2));
+}
+
+static int64_t device_bytes(const eulermark_problem *problem, const device_choice *choice) {
+  const eulermark_unstructured *part = problem->details;
+  int states = (part->integrator == EULERMARK_RK3 ? 3 : 2) + !caches_blocks(choice) +
+               (choice->variant == VARIANT_STAGED) * (part->faces + 1) / 2;
+  return table_bytes(problem, choice) +
+         states * problem->halo.size * problem->field_count * problem->real_bytes;
+}
+
+static bool fits(const eulermark_problem *problem, const device_choice *choice, failure *why) {
+  const eulermark_unstructured *part = problem->details;
+  const device_info *info = &choice->info;
+  if (!solver_fits_device(problem, info, device_bytes(problem, choice), table_bytes(problem, choice), why))
+    return false;
+  if (part->cells * part->faces > 1L << 29)
+    return FAIL(why, FAILURE_INPUT,
+                "a part of this mesh is too large for 32-bit face numbers; use more --parts");
+  block_shape shape = unstructured_block_shape(problem, choice);
+  if (!info->has_groups || !caches_blocks(choice) ||
+      (shape.items <= info->group_limit && local_bytes(problem, shape) <= info->local_bytes))
+    return true;
+  return FAIL(
+      why, FAILURE_INPUT,
+      "a group of %d for blocks of %d cells is too large: %s allows %d items and %d bytes of local memory",
+      shape.items, shape.cells, info->name, info->group_limit, info->local_bytes);
+}
+
+static void kernel_text(const eulermark_problem *problem, const device_choice *choice,
+                        kernel_source *source) {
+  const eulermark_unstructured *part = problem->details;
+  block_shape shape = unstructured_block_shape(problem, choice);
+  /* Items that a multiprocessor should hold at once, which caps their registers. */
+  int resident = part->limiter == EULERMARK_FIRST_ORDER ? 1024 : problem->real_bytes == 8 ? 512 : 768;
+  if (getenv("RESIDENT")) resident = atoi(getenv("RESIDENT"));
+  source_for(source, "unstructured", unstructured_kernel_text, part->dimensions, problem, &choice->info);
+  source_define_port_constants(source);
+  source_define(source, "SLOTS", part->faces);
+  source_define(source, "LIMITER", part->limiter);
+  source_define(source, "LOCAL_STEPS", part->local_steps);
+  source_define(source, "STAGED", choice->variant == VARIANT_STAGED);
+  source_define(source, "CACHED", caches_blocks(choice));
+  source_define(source, "ITEMS", shape.items);
+  source_define(source, "GROUPS_ON_A_UNIT", least_index(most_index(resident / shape.items, 1), 16));
+  source_define(source, "MOST_ROWS", shape.rows);
+  source_define(source, "MOST_PLACES", shape.places);
+  source_define(source, "MOST_BLOCK_FACES", shape.faces);
+}
+
+const tuned_solver UNSTRUCTURED_SOLVER = {driver, device_bytes, fits, kernel_text, list_kernels, cost, NULL};

@@ -1,0 +1,35 @@
+/* How a part's geometry lies in a device's memory. Both the kernels and the host include this.
+ *
+ * Cells are cut into blocks. A block numbers its own cells from 0, then the ring of cells and ghosts across
+ * its faces, then the second ring. It holds every face of its own cells, so faces between blocks are held
+ * twice. The layouts that cache nothing are one block, whose numbers are the part's places. */
+#pragma once
+
+#include "domain/box.h"
+
+/* Faces are padded to a multiple of this, with faces of no area. */
+#define FACE_PADDING 8
+
+typedef struct {
+  int first_cell, cells;
+  int rows;   /* the cells and the first ring, which have a row of neighbours each at second order */
+  int places; /* with the second ring too */
+  int faces, first_face, first_row, first_ring;
+} block_header;
+
+/* Byte offsets into one buffer. A block's tables start at its first face, or row, times the numbers in one. A
+ * face's numbers lie the block's padded count of faces apart, and a cell's lie `padded_cells` apart. */
+typedef struct {
+  index64 headers;
+  index64 ring_places; /* int: the places in the part of each block's rings */
+  index64
+      neighbours;  /* block numbers: a row of slots for each cell; an empty slot, and a ghost, name itself */
+  index64 sides;   /* block numbers: a face's first side, and twice its second plus 1 for a wall */
+  index64 frames;  /* real: the normal, and the area */
+  index64 weights; /* float: for each side in turn, upstream and then downstream */
+  index64 cell_faces; /* block numbers: for each slot, 4 times the face, plus 1 more than the outward sign */
+  index64 sizes;      /* real: as unstructured_size gives them */
+  index64 padded_cells;
+} table_offsets;
+
+INLINE index64 padded_faces(index64 faces) { return (faces + FACE_PADDING - 1) & -FACE_PADDING; }

@@ -1,0 +1,174 @@
+/* Writes an arrangement's tables, in the form that table_form.h gives. */
+#include "kernels/workloads/unstructured/arrangement.h"
+
+#include "domain/mesh_internal.h"
+#include "reference/unstructured/unstructured.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  const arrangement *order;
+  char *tables;
+  failure causes[MOST_HELPERS];
+} filling;
+
+static void put_number(const filling *work, int64_t table, int64_t index, int32_t value) {
+  if (work->order->shape.number_bytes == 2)
+    ((uint16_t *)(work->tables + table))[index] = (uint16_t)value;
+  else
+    ((int32_t *)(work->tables + table))[index] = value;
+}
+
+static int32_t get_number(const filling *work, int64_t table, int64_t index) {
+  return work->order->shape.number_bytes == 2 ? ((uint16_t *)(work->tables + table))[index]
+                                              : ((int32_t *)(work->tables + table))[index];
+}
+
+static void put_real(const filling *work, int64_t table, int64_t index, double value) {
+  if (work->order->real_bytes == 8)
+    ((double *)(work->tables + table))[index] = value;
+  else
+    ((float *)(work->tables + table))[index] = (float)value;
+}
+
+/* A side is a block's number, and the part's slot whose weights it takes, or -1 for none. */
+typedef struct {
+  int32_t numbers[2];
+  int64_t slots[2];
+  double frame[4];
+  bool is_wall;
+} face_entry;
+
+static void put_face(const filling *work, const block_header *block, int64_t face, const face_entry *entry) {
+  const eulermark_unstructured *part = work->order->part;
+  const table_offsets *at = &work->order->at;
+  const int64_t first = block->first_face, stride = padded_faces(block->faces), each = 2L * part->faces;
+  put_number(work, at->sides, 2 * first + face, entry->numbers[0]);
+  put_number(work, at->sides, 2 * first + stride + face, 2 * entry->numbers[1] + entry->is_wall);
+  for (int n = 0; n <= part->dimensions; n++)
+    put_real(work, at->frames, (part->dimensions + 1) * first + n * stride + face, entry->frame[n]);
+  float *weights = (float *)(work->tables + at->weights) + 2 * each * first + face;
+  for (int side = 0; side < 2 && part->weights; side++)
+    for (int n = 0; n < each; n++)
+      weights[(side * each + n) * stride] =
+          entry->slots[side] < 0 ? 0 : part->weights[entry->slots[side] * each + n];
+}
+
+static int32_t code_of(int64_t face, int outward) { return (int32_t)(4 * face + outward + 1); }
+
+static int64_t place_at(const arrangement *order, int32_t spot) {
+  return spot < order->part->cells ? order->places[spot] : spot;
+}
+
+/* Writes a face, and its code in the own cells on both sides. */
+static void add_face(const filling *work, block_survey *survey, int32_t spot, int slot, int64_t face) {
+  const arrangement *order = work->order;
+  const eulermark_unstructured *part = order->part;
+  const block_header *block = survey->block;
+  int64_t own_slot = place_at(order, spot) * part->faces + slot;
+  int32_t other = order->across[(int64_t)spot * part->faces + slot];
+  int back = part->back[own_slot] % EULERMARK_SECOND_SIDE, own = part->back[own_slot] / EULERMARK_SECOND_SIDE;
+  face_entry entry = {.is_wall = unstructured_is_wall(part, other)};
+  entry.numbers[own] = spot - block->first_cell;
+  entry.numbers[!own] = block_number_of(survey, other);
+  entry.slots[own] = own_slot;
+  entry.slots[!own] = other < part->inner ? place_at(order, other) * part->faces + back : -1;
+  unstructured_frame(part, own_slot, entry.frame);
+  for (int axis = 0; axis < part->dimensions && own; axis++) entry.frame[axis] = -entry.frame[axis];
+  put_face(work, block, face, &entry);
+  put_number(work, order->at.cell_faces, slot * order->at.padded_cells + spot, code_of(face, own ? -1 : 1));
+  if (entry.numbers[!own] < block->cells)
+    put_number(work, order->at.cell_faces, back * order->at.padded_cells + other,
+               code_of(face, own ? 1 : -1));
+}
+
+/* The part's arrays are in the file's order, which may be any. */
+static void prefetch_cell(const arrangement *order, int32_t spot) {
+  const eulermark_unstructured *part = order->part;
+  int64_t place = order->places[spot], slot = place * part->faces;
+  __builtin_prefetch(part->back + slot);
+  __builtin_prefetch(part->volumes + place);
+  for (int face = 0; face < part->faces; face++) {
+    int32_t other = order->across[(int64_t)spot * part->faces + face];
+    __builtin_prefetch(part->areas + slot + face);
+    if (!part->weights || other < 0 || other >= part->inner) continue;
+    const float *beyond = part->weights + place_at(order, other) * 2 * part->faces * part->faces;
+    __builtin_prefetch(beyond);
+    __builtin_prefetch(beyond + 2L * part->faces * part->faces - 1);
+  }
+}
+
+static void fill_cells(const filling *work, block_survey *survey) {
+  enum { AHEAD = 6 };
+  const arrangement *order = work->order;
+  const eulermark_unstructured *part = order->part;
+  const table_offsets *at = &order->at;
+  const block_header *block = survey->block;
+  int64_t face = 0;
+  for (int32_t spot = block->first_cell; spot < block->first_cell + block->cells; spot++) {
+    if (spot + AHEAD < part->cells) prefetch_cell(order, spot + AHEAD);
+    for (int slot = 0; slot < part->faces; slot++) {
+      if (block_owns_slot(order, block, spot, slot)) add_face(work, survey, spot, slot, face++);
+    }
+    for (int slot = 0; slot < part->faces; slot++)
+      if (order->across[(int64_t)spot * part->faces + slot] == EULERMARK_NO_FACE)
+        put_number(work, at->cell_faces, slot * at->padded_cells + spot,
+                   code_of(get_number(work, at->cell_faces, spot) / 4, 0));
+    double size[4];
+    unstructured_size(part, order->places[spot], size);
+    for (int n = 0; n <= part->dimensions; n++)
+      put_real(work, at->sizes, n * at->padded_cells + spot, size[n]);
+  }
+  for (; face < padded_faces(block->faces); face++)
+    put_face(work, block, face, &(face_entry){.slots = {-1, -1}, .frame = {1}});
+}
+
+static void fill_rings(const filling *work, block_survey *survey) {
+  const arrangement *order = work->order;
+  const eulermark_unstructured *part = order->part;
+  const block_header *block = survey->block;
+  for (int32_t row = 0; row < block->rows; row++) {
+    int32_t spot =
+        row < block->cells || !order->is_cached ? block->first_cell + row : survey->ring[row - block->cells];
+    for (int slot = 0; slot < part->faces; slot++) {
+      int32_t other =
+          spot < part->inner ? order->across[(int64_t)spot * part->faces + slot] : EULERMARK_NO_FACE;
+      put_number(work, order->at.neighbours, ((int64_t)block->first_row + row) * part->faces + slot,
+                 other == EULERMARK_NO_FACE ? row : block_number_of(survey, other));
+    }
+  }
+  int32_t *ring = (int32_t *)(work->tables + order->at.ring_places) + block->first_ring;
+  for (int i = 0, count = block->places - block->cells; order->is_cached && i < padded_faces(count); i++)
+    ring[i] = i < count ? survey->ring[i] : block->first_cell;
+}
+
+static void fill_slice(void *context, slice blocks) {
+  filling *work = context;
+  block_survey survey;
+  if (!block_survey_open(&survey, work->order, &work->causes[blocks.number])) return;
+  for (int64_t number = blocks.first; number < blocks.end; number++) {
+    block_header block = work->order->blocks[number];
+    block_survey_take(&survey, &block);
+    fill_cells(work, &survey);
+    fill_rings(work, &survey);
+  }
+  free(survey.ring);
+}
+
+bool tables_fill(const arrangement *order, char *tables, failure *why) {
+  const eulermark_unstructured *part = order->part;
+  filling work = {order, tables, {{0}}};
+  memcpy(tables + order->at.headers, order->blocks, order->block_count * sizeof *order->blocks);
+  /* Spare SIMD lanes read past the last cell. */
+  for (int slot = 0; slot < part->faces; slot++)
+    for (int64_t spot = part->cells; spot < order->at.padded_cells; spot++)
+      put_number(&work, order->at.cell_faces, slot * order->at.padded_cells + spot, code_of(0, 0));
+  each_slice(order->block_count, LEAST_SLICE / order->shape.cells + 1, fill_slice, &work);
+  for (int i = 0; i < MOST_HELPERS; i++)
+    if (work.causes[i].kind) {
+      *why = work.causes[i];
+      return false;
+    }
+  return true;
+}
