@@ -20,6 +20,8 @@ TEST(formulas_select_sum_and_compute) {
     double value;
   } formulas[] = {{"1 + 2 * 3 - 8 / 4 / 2", 6},
                   {"(1 + 2) * -3e0", -9},
+                  {"3 * 4 ^ 1.5", 24},
+                  {"r.kernels[name=@(a b|hllc_y)].calls", 12},
                   {"r.cells/r.grid[1]-r.model.slope", 3.5},
                   {"r.results[1].cells + r.results[cells=8].grid[0]", 36},
                   {"r.kernels[name=hllc_*].calls", 8},

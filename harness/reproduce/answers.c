@@ -116,7 +116,7 @@ static bool measure(inquiry *self, const json_t *row, double *value, failure *wh
   if (isfinite(*value)) return true;
   if (*excuse) return FAIL(why, FAILURE_UNAVAILABLE, "%s", excuse);
   return *found.missing ? FAIL(why, FAILURE_UNAVAILABLE, "The record has no figure at %s.", found.missing)
-                        : FAIL(why, FAILURE_UNAVAILABLE, "The formula divides by zero.");
+                        : FAIL(why, FAILURE_UNAVAILABLE, "The formula has no finite value.");
 }
 
 static json_t *answer_row(inquiry *self, const json_t *row) {

@@ -1,5 +1,6 @@
 #include "harness/reproduce/formula.h"
 
+#include "harness/input/ini_document.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -7,6 +8,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+typedef struct {
+  char text[LONGEST_INI_LINE + 1];
+} word_text;
 
 typedef struct {
   const char *at;
@@ -23,17 +28,16 @@ static size_t name_length(const char *text) {
 }
 
 bool formula_accepts_name(const char *name) {
-  return isalpha((unsigned char)*name) && name_length(name) == strlen(name) &&
-         strlen(name) < sizeof(short_text);
+  return isalpha((unsigned char)*name) && name_length(name) == strlen(name);
 }
 
 /* The text up to one of `stops`, without the blanks around it. `at` moves to the stop. */
-static short_text take_until(const char **at, const char *stops) {
+static word_text take_until(const char **at, const char *stops) {
   const char *start = *at + strspn(*at, " \t");
   int length = (int)strcspn(start, stops);
   *at = start + length;
   while (length > 0 && isblank((unsigned char)start[length - 1])) length--;
-  short_text word;
+  word_text word;
   TEXT_FORMAT(word.text, "%.*s", length, start);
   return word;
 }
@@ -42,7 +46,7 @@ static short_text take_until(const char **at, const char *stops) {
 static bool passes(const char *filter, size_t index, const json_t *element) {
   do {
     filter++;
-    short_text key = take_until(&filter, "=,]"), spelled;
+    word_text key = take_until(&filter, "=,]"), spelled;
     if (*filter != '=') {
       TEXT_FORMAT(spelled.text, "%zu", index);
       return strcmp(key.text, spelled.text) == 0;
@@ -54,7 +58,7 @@ static bool passes(const char *filter, size_t index, const json_t *element) {
     else
       TEXT_FORMAT(spelled.text, "%s", json_is_true(value) ? "true" : json_is_false(value) ? "false" : "null");
     if (fnmatch(take_until(&filter, ",]").text,
-                json_is_string(value) ? json_string_value(value) : spelled.text, 0))
+                json_is_string(value) ? json_string_value(value) : spelled.text, FNM_EXTMATCH))
       return false;
   } while (*filter == ',');
   return true;
@@ -67,7 +71,7 @@ static const char *after_step(const char *at) {
 }
 
 static const json_t *member_of(const json_t *object, const char *step) {
-  short_text key;
+  word_text key;
   TEXT_FORMAT(key.text, "%.*s", (int)name_length(step + 1), step + 1);
   return json_object_get(object, key.text);
 }
@@ -96,7 +100,7 @@ static bool expected(parser *p, const char *what) {
 /* A path starts in the record's first result, or else in the record itself. */
 static bool parse_path(parser *p, double *value) {
   const char *start = p->at, *path = p->at += name_length(start);
-  short_text name;
+  word_text name;
   TEXT_FORMAT(name.text, "%.*s", (int)(path - start), start);
   if (*path != '.' || after_step(path) == path) return expected(p, "a dot and a key of the run's record");
   while (after_step(p->at) != p->at) p->at = after_step(p->at);
@@ -127,11 +131,18 @@ static bool parse_factor(parser *p, double *value) {
   return true;
 }
 
+static bool parse_power(parser *p, double *value) {
+  double exponent = 1;
+  if (!parse_factor(p, value) || (take_sign(p, "^") && !parse_power(p, &exponent))) return false;
+  *value = isnan(*value + exponent) ? NAN : pow(*value, exponent); /* pow would hide a missing figure */
+  return true;
+}
+
 static bool parse_product(parser *p, double *value) {
-  if (!parse_factor(p, value)) return false;
+  if (!parse_power(p, value)) return false;
   double next = NAN;
   for (int sign; (sign = take_sign(p, "*/")); *value = sign == '*' ? *value * next : *value / next)
-    if (!parse_factor(p, &next)) return false;
+    if (!parse_power(p, &next)) return false;
   return true;
 }
 
@@ -147,5 +158,5 @@ bool formula_evaluate(const char *text, record_finder *find, void *context, form
                       failure *why) {
   parser p = {text, find, context, found, why};
   *found = (formula_result){NAN};
-  return parse_sum(&p, &found->value) && (!*p.at || expected(&p, "one of + - * /"));
+  return parse_sum(&p, &found->value) && (!*p.at || expected(&p, "one of + - * / ^"));
 }
