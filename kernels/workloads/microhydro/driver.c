@@ -155,8 +155,9 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
                                hydro_constants_of(part),
                                .agreed_step = -1}};
   kernel_source source;
-  MICROHYDRO_SOLVER.source(problem, &link->choice, &source);
-  session_open(&s->device, &link->choice, &source);
+  const device_choice choice = microhydro_choice(&link->choice);
+  MICROHYDRO_SOLVER.source(problem, &choice, &source);
+  session_open(&s->device, &choice, &source);
   link->device = &s->device;
   halo_link_open(&s->halos, problem, link, &s->device);
   box_fields_open(&s->fields, &s->device);

@@ -23,10 +23,30 @@ typedef int wall_bits;
 #define AT_CELL_CORNER(axis, n) CORNER_ARRAY(axis)[b.node_corners[CORNER(n)]]
 #define WALLS b.walls[i]
 
-#define CELL_KERNEL(form, name, first_field, fields)                                                         \
-  HYDRO_KERNEL(real, name) { return name##_of(GATHERED); }                                                   \
-  form##_KERNEL(name, hydro_parameters, hydro_buffers)
-#define NODE_KERNEL(name) CELL_KERNEL(MAP, name, 0, 0)
+#if HAS_GROUPS
+#define MAP_RESULT(value) (void)(value)
+#define MAXIMUM_RESULT(value)                                                                                \
+  LOCAL real slots[MAP_GROUP_SIZE];                                                                          \
+  raise_to_group_maximum(b.maximum, value, slots, MAP_GROUP_SIZE)
+
+/* Few groups fit on a unit, too few to wait for a list and then for what it points at. So each fetches the
+ * lists of the points that are about to start. */
+#define LISTS_AHEAD 65536
+#define GATHERING_KERNEL(form, name, lists, groups_on_a_unit)                                                \
+  KERNEL(name, MAP_GROUP_SIZE, groups_on_a_unit, hydro_parameters, hydro_buffers) {                          \
+    TAKE_BUFFERS(hydro_buffers);                                                                             \
+    const index64 i = (index64)GROUP * MAP_GROUP_SIZE + ITEM;                                                \
+    if (LISTS_AHEAD && i + LISTS_AHEAD < p.spacing && ITEM % 32 < CORNERS)                                   \
+      PREFETCH((lists) + corner_index(i + LISTS_AHEAD, ITEM % 32, p));                                       \
+    form##_RESULT(i < launch.range.upper[0] ? name##_of(GATHERED) : 0);                                      \
+  }
+#else
+#define GATHERING_KERNEL(form, name, lists, groups_on_a_unit)                                                \
+  HYDRO_KERNEL(real, name) { return name##_of(GATHERED); }
+#endif
+
+#define CELL_KERNEL(form, name, first_field, fields) GATHERING_KERNEL(form, name, b.cell_nodes, 3)
+#define NODE_KERNEL(name) GATHERING_KERNEL(MAP, name, b.node_corners, 6)
 #endif
 
 INLINE index64 corner_index(index64 point, int corner, hydro_parameters p) {

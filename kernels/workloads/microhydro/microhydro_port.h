@@ -15,6 +15,10 @@ typedef struct {
 
 extern const hydro_schedule HYDRO_SCHEDULES[];
 
+/* The device with a lower limit on its groups, so that three of the largest kernel's fit in a unit's
+ * registers. */
+device_choice microhydro_choice(const device_choice *choice);
+
 /* The length of an array of points on a device. */
 int64_t microhydro_spacing(int64_t points);
 

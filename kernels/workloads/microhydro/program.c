@@ -24,6 +24,12 @@ const hydro_schedule HYDRO_SCHEDULES[] = {
                         {NULL},
                         STAGED_ARRAYS}};
 
+device_choice microhydro_choice(const device_choice *choice) {
+  device_choice limited = *choice;
+  limited.info.group_limit = (int)least_index(choice->info.group_limit, 128);
+  return limited;
+}
+
 /* An odd number of blocks, so that the fields of one point fall into different cache sets. */
 int64_t microhydro_spacing(int64_t points) { return (divide_up(points, WIDEST_BLOCK) | 1) * WIDEST_BLOCK; }
 
@@ -59,7 +65,8 @@ static bool fits(const eulermark_problem *problem, const device_choice *choice, 
 
 static void kernel_source_of(const eulermark_problem *problem, const device_choice *choice,
                              kernel_source *source) {
-  source_for(source, "microhydro", microhydro_kernel_text, 3, problem, &choice->info);
+  const device_info info = microhydro_choice(choice).info;
+  source_for(source, "microhydro", microhydro_kernel_text, 3, problem, &info);
   source_define(source, "STAGED", choice->variant == VARIANT_STAGED);
 }
 
@@ -67,7 +74,8 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
                         kernel_resources *kernels) {
   const hydro_schedule *schedule = &HYDRO_SCHEDULES[choice->variant];
   const char *const *lists[] = {schedule->nodes, schedule->cells, schedule->settle};
-  int count = 0, group_size = map_group_size(&choice->info);
+  const device_info info = microhydro_choice(choice).info;
+  int count = 0, group_size = map_group_size(&info);
   list_kernel(kernels, &count, "time_step", group_size);
   for (int i = 0; i < COUNT_OF(lists); i++)
     for (const char *const *name = lists[i]; *name; name++) list_kernel(kernels, &count, *name, group_size);
