@@ -18,7 +18,7 @@ static double cell_width(const setup *job, int axis, int64_t cell) {
 /* Gives a row of cells' shares to a row of points, which holds their lowest corners if `is_own`. */
 static void add_cell_row(const setup *job, box cells, box points, bool is_own,
                          double (*values)[MOST_FIELDS]) {
-  double storage[CONSERVED * ROW_CELLS], u[MOST_FIELDS];
+  double storage[CONSERVED * ROW_CELLS], u[MOST_FIELDS] = {0};
   cell_block gas = {CONSERVED, sizeof(double), ROW_CELLS, (char *)storage};
   if (box_size(cells) == 0) return;
   initial_state_fill(job, cells, 0, box_size(cells), &gas);

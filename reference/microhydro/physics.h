@@ -69,7 +69,8 @@ INLINE real step_rate(cell_gas gas, real sound_speed, real length, real inverse_
                        ? gas.density_ratio * inverse_step * (1 / MOST_DENSITY_RATIO)
                        : 0;
   real rate = greater(lesser(crossing, MOST_STEP_SHRINKING * inverse_step), squeezing);
-  return (gas.density > 0) & (gas.density < REAL_INFINITY) & (gas.energy > 0) & (crossing < REAL_INFINITY)
+  return ((gas.density > 0) & (gas.density < REAL_INFINITY) & (gas.energy > 0) &
+          (crossing < REAL_INFINITY)) != 0
              ? rate
              : REAL_INFINITY;
 }

@@ -20,7 +20,8 @@ kernel_cost INSTANCE(microhydro_cost_model)(const char *kernel) {
 #define COST(name, reals_read, reals_written, indices_read)                                                  \
   if (strcmp(kernel, #name) == 0)                                                                            \
   return (kernel_cost){FLOPS_OF(name##_at(0, 0, 0, p, b)),                                                   \
-                       ((reals_read) + (reals_written)) * REAL_BYTES + (indices_read) * sizeof(int)}
+                       (double)((reals_read) + (reals_written)) * REAL_BYTES +                               \
+                           (double)(indices_read) * sizeof(int)}
   COST(hydroStartInit, 2, 2, 0);
   COST(computePressureAndCellPseudoViscosityForces, AREAS + VECTOR + 5, 2, LIST + FLAGS);
   COST(computeForces, AREAS + 1, VECTOR, LIST);

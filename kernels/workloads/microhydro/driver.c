@@ -162,7 +162,7 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   halo_link_open(&s->halos, problem, link, &s->device);
   box_fields_open(&s->fields, &s->device);
   allocate_buffers(s);
-  launch(s, (const char *const[]){"connect", NULL});
+  launch(s, (const char *const[]){"connectMesh", NULL});
   session_finish(&s->device, QUEUE_COMPUTE);
   return session_error(&s->device);
 }

@@ -12,7 +12,7 @@
 
 /* A node lists its cells by rising number. In place of one that it lacks stands the last point, which has
  * none. */
-HYDRO_KERNEL(void, connect) {
+HYDRO_KERNEL(void, connectMesh) {
   const index64 points = box_size(p.held), row = box_extent(p.held, 0), rows = box_extent(p.held, 1);
   const index64 place[3] = {i % row, i / row % rows, i / row / rows}, stride[3] = {1, row, row * rows};
   int has_cell = 1, walls = 0;
@@ -33,7 +33,7 @@ HYDRO_KERNEL(void, connect) {
   }
   b.walls[i] = walls | (has_cell ? 0 : NO_CELL);
 }
-MAP_KERNEL(connect, hydro_parameters, hydro_buffers)
+MAP_KERNEL(connectMesh, hydro_parameters, hydro_buffers)
 
 INLINE corner_vectors gather_nodes(int first_field, GATHER_PARAMETERS) {
   corner_vectors values;

@@ -5,7 +5,7 @@
 #include "kernels/workloads/microhydro/fused_kernels.h"
 #include "kernels/workloads/microhydro/staged_kernels.h"
 
-NATIVE_PROGRAM("microhydro", COMMON_NATIVE_KERNELS, NATIVE_MAP(connect), NATIVE_MAP(time_step),
+NATIVE_PROGRAM("microhydro", COMMON_NATIVE_KERNELS, NATIVE_MAP(connectMesh), NATIVE_MAP(time_step),
                NATIVE_MAP(hydroStartInit), NATIVE_MAP(computePressureAndCellPseudoViscosityForces),
                NATIVE_MAP(computeForces), NATIVE_MAP(computeVelocity), NATIVE_MAP(computeViscosityWork),
                NATIVE_MAP(applyBoundaryCondition), NATIVE_MAP(moveNodes), NATIVE_MAP(computeGeometricValues),
