@@ -55,8 +55,9 @@ static void apply_boundaries(solver *s, real time) {
     box line_starts = s->own;
     line_starts.upper[axis] = 1;
     EACH_CELL (i, j, k, line_starts)
-      fill_line_ghosts(s->current + at(s, i, j, k), s->array.size, s->array.stride[axis], s->own.upper[axis],
-                       s->sides, axis, first[0] + i, first[1] + j, first[2] + k, time, s->method.gas);
+      fill_some_ghosts(s->current + at(s, i, j, k), s->array.size, s->array.stride[axis], s->own.upper[axis],
+                       s->sides, axis, first[0] + i, first[1] + j, first[2] + k, time, s->method.gas, 0,
+                       LINE_GHOSTS);
   }
 }
 

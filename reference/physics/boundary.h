@@ -46,21 +46,24 @@ INLINE state ghost_state(GLOBAL const boundary *side, int patched, state source,
   return source;
 }
 
-/* Fills the ghosts at both ends of one line of cells, which starts at (i, j, k) of the whole grid and at
- * `line` in an array whose variables are `spacing` apart. */
-INLINE void fill_line_ghosts(GLOBAL real *line, index64 spacing, index64 stride, index64 cells,
+#define LINE_GHOSTS (2 * GHOST_DEPTH)
+
+/* Fills ghosts `from` up to `to` of one line of cells, counting both first ghosts and then both second ones.
+ * The line starts at (i, j, k) of the whole grid, and at `line` in an array whose variables are `spacing`
+ * apart. */
+INLINE void fill_some_ghosts(GLOBAL real *line, index64 spacing, index64 stride, index64 cells,
                              GLOBAL const boundary *sides, int axis, index64 i, index64 j, index64 k,
-                             real time, ideal_gas gas) {
-  for (int ghost = 0; ghost < GHOST_DEPTH; ghost++)
-    for (int high = 0; high < 2; high++) {
-      GLOBAL const boundary *side = &sides[2 * axis + high];
-      if (side->kind == EULERMARK_EXCHANGE) continue;
-      index64 edge = high ? (cells - 1) * stride : 0, inward = high ? -stride : stride;
-      state source = load_state(line, spacing, edge + ghost_source(side->kind, ghost, cells) * inward);
-      int patched = side->has_patch && in_patch(side, axis, i, j, k, time);
-      store_state(line, spacing, edge - (ghost + 1) * inward,
-                  ghost_state(side, patched, source, axis, high, gas));
-    }
+                             real time, ideal_gas gas, int from, int to) {
+  for (int number = from; number < to; number++) {
+    int ghost = number / 2, high = number % 2;
+    GLOBAL const boundary *side = &sides[2 * axis + high];
+    if (side->kind == EULERMARK_EXCHANGE) continue;
+    index64 edge = high ? (cells - 1) * stride : 0, inward = high ? -stride : stride;
+    state source = load_state(line, spacing, edge + ghost_source(side->kind, ghost, cells) * inward);
+    int patched = side->has_patch && in_patch(side, axis, i, j, k, time);
+    store_state(line, spacing, edge - (ghost + 1) * inward,
+                ghost_state(side, patched, source, axis, high, gas));
+  }
 }
 
 /* Walls come first, so that the ghosts along one stay mirror images to its very end. Periodic sides come

@@ -42,16 +42,27 @@ INLINE real total_energy(state w, int axis, ideal_gas gas) {
   return FMA(HALF * w.v[DENSITY], speed_squared, w.v[PRESSURE] * gas.energy_per_pressure);
 }
 
-/* The flux in the star region on the upwind side of the contact. `wave` is that side's outer wave, and
- * `carried` is contact / (wave - contact). */
-INLINE state upwind_flux(state left, state right, real sound, real contact, real wave, real carried, int axis,
-                         ideal_gas gas) {
+/* The side of a face from which the contact comes. */
+typedef struct {
+  state w;
+  real star_pressure;
+} upwind_side;
+
+INLINE upwind_side upwind_of(state left, state right, real sound, real contact, int axis) {
   int from_left = contact >= 0;
-  state upwind = choose(from_left, left, right);
-  real speed = upwind.v[VELOCITY(axis)], pressure = upwind.v[PRESSURE];
   real reach = wave_reach(left, right, sound, axis);
-  real star_pressure = FMA(upwind.v[DENSITY] * (from_left ? -reach : reach), contact - speed, pressure);
-  real pushed = FMA(carried, star_pressure, star_pressure);
+  state w = choose(from_left, left, right);
+  upwind_side side = {
+      w, FMA(w.v[DENSITY] * (from_left ? -reach : reach), contact - w.v[VELOCITY(axis)], w.v[PRESSURE])};
+  return side;
+}
+
+/* The flux in that side's star region. `wave` is its outer wave, and `carried` is contact / (wave - contact).
+ */
+INLINE state upwind_flux(upwind_side side, real contact, real wave, real carried, int axis, ideal_gas gas) {
+  state upwind = side.w;
+  real speed = upwind.v[VELOCITY(axis)], pressure = upwind.v[PRESSURE];
+  real pushed = FMA(carried, side.star_pressure, side.star_pressure);
 
   state flux;
   flux.v[DENSITY] = carried * ((wave - speed) * upwind.v[DENSITY]);
@@ -68,7 +79,8 @@ INLINE state star_flux(state left, state right, real sound, real contact, int ax
   real slowest = lesser(lesser(left_speed, right_speed) - sound, 0);
   real fastest = greater(greater(left_speed, right_speed) + sound, 0);
   real wave = contact >= 0 ? slowest : fastest;
-  return upwind_flux(left, right, sound, contact, wave, DIVIDE(contact, wave - contact), axis, gas);
+  upwind_side side = upwind_of(left, right, sound, contact, axis);
+  return upwind_flux(side, contact, wave, DIVIDE(contact, wave - contact), axis, gas);
 }
 
 /* One side of a face: its own state, or for a solid the mirror image of the other side. */

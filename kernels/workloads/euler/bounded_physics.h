@@ -83,5 +83,5 @@ INLINE state bounded_flux(state left, state right, int axis, ideal_gas gas) {
   /* In fp32 the contact can come too close to underflow. */
   real lift = REAL_BYTES == 4 ? LIFT : 1;
   real carried = bounded_quotient(contact * lift, FMA(wave, lift, -(contact * lift)));
-  return upwind_flux(left, right, sound, contact, wave, carried, axis, gas);
+  return upwind_flux(upwind_of(left, right, sound, contact, axis), contact, wave, carried, axis, gas);
 }

@@ -55,7 +55,9 @@ static void apply_boundaries(solver *s, int stage, bool sides) {
     if (axis < DIM) lines += box_size(s->own) / p.cells[axis];
     if (2 - axis < DIM * (DIM - 1) / 2) planes += p.cells[axis];
   }
-  if (sides) session_map(&s->device, "boundaries", range_of(lines), ARGUMENTS(p, b));
+  if (sides)
+    session_map(&s->device, "boundaries", range_of(lines * euler_indices_for_a_line(&s->device.choice)),
+                ARGUMENTS(p, b));
   if (s->predicts) session_map(&s->device, "corners", range_of(planes), ARGUMENTS(p, b));
 }
 

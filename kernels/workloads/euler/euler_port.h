@@ -22,3 +22,8 @@ static inline int euler_device_arrays(int integrator, int dimensions, kernel_var
   return euler_state_arrays(integrator) +
          (variant == VARIANT_STAGED ? 1 + euler_slope_arrays(integrator, dimensions) + dimensions : 0);
 }
+
+/* Of the kernel `boundaries`. */
+static inline int euler_indices_for_a_line(const device_choice *choice) {
+  return choice->info.has_groups ? 2 * EULER_GHOST_DEPTH : 1;
+}

@@ -17,7 +17,9 @@ static const eulermark_port *driver(const eulermark_problem *problem) {
 
 static kernel_cost cost(const eulermark_problem *problem, const device_choice *choice, const char *kernel) {
   static cost_model *const models[] = EULER_INSTANCE_TABLE(euler_cost_model);
-  return models[euler_instance_index(problem)](problem, kernel);
+  kernel_cost whole = models[euler_instance_index(problem)](problem, kernel);
+  int indices = strcmp(kernel, "boundaries") == 0 ? euler_indices_for_a_line(choice) : 1;
+  return (kernel_cost){whole.flops / indices, whole.bytes / indices};
 }
 
 const char *const MUSCL_KERNELS[] = {"muscl_minmod", "muscl_van_leer", "muscl_mc", "muscl_first_order"};

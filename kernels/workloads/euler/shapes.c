@@ -80,13 +80,30 @@ static int even_piece(int64_t extent, int64_t most, int64_t multiple) {
   return (int)(divide_up(divide_up(extent, divide_up(extent, most)), multiple) * multiple);
 }
 
-/* Each tile starts with four layers of overhead, so tiles are as deep as keeps every unit busy. */
-static int march_depth(const eulermark_euler *euler, const int tile[3], int64_t tiles_wanted, int deepest) {
-  int64_t columns = divide_up(euler->cells[0], tile[0]) *
-                    (euler->dimensions == 3 ? divide_up(euler->cells[1], tile[1]) : 1);
+static int64_t tiles_in_a_layer(const eulermark_euler *euler, const int tile[3]) {
+  return divide_up(euler->cells[0], tile[0]) *
+         (euler->dimensions == 3 ? divide_up(euler->cells[1], tile[1]) : 1);
+}
+
+/* Each tile starts with four layers of overhead, so tiles are as deep as keeps every thread busy. */
+static int cpu_march_depth(const eulermark_euler *euler, const int tile[3], int64_t tiles_wanted) {
   int64_t layers = euler->cells[euler->dimensions - 1];
-  return even_piece(layers, least_index(most_index(divide_up(layers * columns, tiles_wanted), 4), deepest),
-                    1);
+  int64_t depth = divide_up(layers * tiles_in_a_layer(euler, tile), tiles_wanted);
+  return even_piece(layers, least_index(most_index(depth, 4), 128), 1);
+}
+
+/* Groups run in waves of `resident`, each as long as its march and about two layers more. Beyond `deepest`
+ * neighbours drift apart, and no longer find each other's cells in the cache. */
+static int gpu_march_depth(const eulermark_euler *euler, const int tile[3], int64_t resident, int deepest) {
+  int64_t layers = euler->cells[euler->dimensions - 1], shortest = INT64_MAX;
+  int best = 1;
+  for (int depth = 2; depth <= deepest; depth++) {
+    int64_t turns =
+        divide_up(divide_up(layers, depth) * tiles_in_a_layer(euler, tile), resident) * (depth + 2);
+    if (turns < shortest) best = depth;
+    shortest = least_index(shortest, turns);
+  }
+  return best;
 }
 
 static launch_shape gpu_shape(const eulermark_problem *problem, const device_choice *choice) {
@@ -96,7 +113,8 @@ static launch_shape gpu_shape(const eulermark_problem *problem, const device_cho
   launch_shape shape = {{group.width - RIM, has_rows ? group.height - RIM : 1, 1}, group.items};
   int64_t resident = (int64_t)choice->info.units * group.on_a_unit;
   if (euler->dimensions > 1 && shape.tile[0] > 0 && shape.tile[1] > 0)
-    shape.tile[euler->dimensions - 1] = march_depth(euler, shape.tile, resident, has_rows ? 64 : 32);
+    shape.tile[euler->dimensions - 1] =
+        gpu_march_depth(euler, shape.tile, most_index(resident, 1), has_rows ? 64 : 40);
   return shape;
 }
 
@@ -110,7 +128,7 @@ static launch_shape cpu_shape(const eulermark_problem *problem, const device_cho
   if (choice->group[1]) shape.tile[1] = (int)least_index(choice->group[1], height);
   int threads = choice->info.units;
   if (euler->dimensions > 1)
-    shape.tile[euler->dimensions - 1] = march_depth(euler, shape.tile, threads > 1 ? 4L * threads : 1, 128);
+    shape.tile[euler->dimensions - 1] = cpu_march_depth(euler, shape.tile, threads > 1 ? 4L * threads : 1);
   return shape;
 }
 

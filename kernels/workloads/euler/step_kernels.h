@@ -18,17 +18,21 @@ INLINE void time_step_at(index64 i, index64 j, index64 k, clock_parameters p, cl
 }
 MAP_KERNEL(time_step, clock_parameters, clock_buffers)
 
-/* One index for each line of cells: all lines along x, then along y, then z. */
-INLINE void boundaries_at(index64 line, index64 j, index64 k, boundary_parameters p, boundary_buffers b) {
+/* One index for each line of cells: all lines along x, then along y, then z. A GPU
+ * has one for each ghost, or a small grid would keep few of its units busy. */
+INLINE void boundaries_at(index64 index, index64 j, index64 k, boundary_parameters p, boundary_buffers b) {
+  index64 line = HAS_GROUPS ? index / LINE_GHOSTS : index;
+  int ghost = HAS_GROUPS ? (int)(index % LINE_GHOSTS) : 0;
   real time = stage_time(b.clock->now, p.time_fraction);
   EACH (axis, DIM) {
     index64 across = p.cells[axis == 0 ? 1 : 0], lines = across * p.cells[axis == 2 ? 1 : 2];
-    if (line >= 0 && line < lines) {
+    int all_at_once = !HAS_GROUPS || p.cells[axis] < GHOST_DEPTH; /* then ghosts are made from ghosts */
+    if (line >= 0 && line < lines && !(all_at_once && ghost > 0)) {
       index64 slow = DIM == 3 ? line / across : 0, fast = line - slow * across;
       index64 x = axis == 0 ? 0 : fast, y = axis == 0 ? fast : axis == 1 ? 0 : slow, z = axis == 2 ? 0 : slow;
-      fill_line_ghosts(b.state + layout_index(p.array, x, y, z), p.array.size, p.array.stride[axis],
+      fill_some_ghosts(b.state + layout_index(p.array, x, y, z), p.array.size, p.array.stride[axis],
                        p.cells[axis], b.sides, axis, p.first[0] + x, p.first[1] + y, p.first[2] + z, time,
-                       p.gas);
+                       p.gas, ghost, all_at_once ? LINE_GHOSTS : ghost + 1);
     }
     line -= lines;
   }
