@@ -48,7 +48,7 @@ def wrapped(text: str, width: int = 36) -> str:
 
 def tick_text(value: float, _: object = None) -> str:
     for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if 1e4 <= abs(value) < 1e15 and abs(value) >= size:
+        if size <= abs(value) < 1e15 and value % 100 == 0:
             return f"{value / size:g}{suffix}"
     return f"{value:,g}" if not 0 < abs(value) < 1e-3 else f"{value:.0e}".replace("e-0", "e-")
 

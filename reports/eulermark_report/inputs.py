@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .labels import LONGEST_DEVICE, group_by, shortened
 from .node import Node, ReportError, printable
 from .records import Machine, Record, Result, read_record
 
@@ -94,16 +95,18 @@ def _is_hyperfine_result(entry: object) -> bool:
 
 
 def _name_machines(inputs: Inputs) -> None:
-    """Gives the records of one machine one object, and machines with one host name distinct names."""
+    """Gives the records of one machine one object, and tells apart machines that share a host name."""
     known: dict[tuple[object, ...], Machine] = {}
-    hosts: Counter[str] = Counter()
     for record in inputs.records:
-        machine = record.machine
-        if machine.identity not in known:
-            hosts[machine.host] += 1
-            if hosts[machine.host] > 1:
-                machine.name = f"{machine.host} ({hosts[machine.host]})"
-        record.machine = known.setdefault(machine.identity, machine)
+        record.machine = known.setdefault(record.machine.identity, record.machine)
+    for namesakes in group_by(known.values(), lambda machine: machine.host).values():
+        processors = [shortened(machine.processor, LONGEST_DEVICE) for machine in namesakes]
+        for machine, processor in zip(namesakes, processors):
+            if len(namesakes) > 1:
+                is_telling = processors.count(processor) == 1
+                machine.name += (
+                    f" ({processor if is_telling else f'{machine.processor}, {machine.cores} cores'})"
+                )
 
 
 def read_inputs(paths: list[Path]) -> Inputs:

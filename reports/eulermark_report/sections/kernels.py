@@ -52,7 +52,7 @@ def _points(result: Result, prefix: str) -> list[Point]:
 def _draw_roofline(points: Sequence[Point], bandwidth: float, peak: float, figure: Figure) -> None:
     axes = figure.subplots()
     ridge = peak / bandwidth
-    left, right = min(ridge / 4, *(p[1] for p in points)) / 2, max(ridge, *(p[1] for p in points)) * 4
+    left, right = min(ridge / 4, *(p[1] for p in points)) / 2, max(ridge, *(p[1] for p in points)) * 8
     bottom, top = min(left * bandwidth, *(p[2] / 2 for p in points)), 2.2 * max(peak, *(p[2] for p in points))
     axes.set(xscale="log", yscale="log", xlim=(left, right), ylim=(bottom, top))
     axes.plot([left, ridge, right], [left * bandwidth, peak, peak], color=INK)
