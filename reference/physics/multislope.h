@@ -6,10 +6,17 @@
 #include "reference/physics/muscl.h"
 #include "reference/physics/update.h"
 
+#define MOST_SLOTS (2 * DIM)
+
+/* A cell's differences to its neighbours, and one face's weights of them. */
+typedef struct {
+  state changes[MOST_SLOTS];
+  float upstream[MOST_SLOTS], downstream[MOST_SLOTS];
+} neighbourhood;
+
 typedef struct {
   state upstream, downstream;
-  state least, most; /* of the differences, and zero */
-} slope_sums;
+} slope_pair;
 
 INLINE state zero_state(void) {
   state s;
@@ -17,49 +24,42 @@ INLINE state zero_state(void) {
   return s;
 }
 
-INLINE slope_sums no_slopes(void) {
-  slope_sums sums;
-  sums.upstream = sums.downstream = sums.least = sums.most = zero_state();
-  return sums;
-}
-
-INLINE slope_sums add_neighbour(slope_sums sums, state centre, state neighbour, real upstream,
-                                real downstream) {
-  state change = difference(neighbour, centre);
-  sums.upstream = add_scaled(sums.upstream, upstream, change);
-  sums.downstream = add_scaled(sums.downstream, downstream, change);
+/* Whether the differences add up to half the density or the pressure, or to about half the speed of sound. */
+INLINE int is_rough(state centre, neighbourhood around, int slots) {
+  state sums;
   EACH (n, VARIABLES) {
-    sums.least.v[n] = lesser(sums.least.v[n], change.v[n]);
-    sums.most.v[n] = greater(sums.most.v[n], change.v[n]);
+    sums.v[n] = ABS(around.changes[0].v[n]);
+    EACH (slot, slots - 1) sums.v[n] += ABS(around.changes[slot + 1].v[n]);
   }
-  return sums;
-}
-
-/* Whether density or pressure varies by half among the neighbours, or the velocity by about half the speed of
- * sound. */
-INLINE int is_rough(state centre, slope_sums sums) {
-  state range = difference(sums.most, sums.least);
   real squared = 0;
-  EACH (d, DIM) squared = FMA(range.v[VELOCITY(d)], range.v[VELOCITY(d)], squared);
-  return (range.v[DENSITY] > HALF * centre.v[DENSITY]) | (range.v[PRESSURE] > HALF * centre.v[PRESSURE]) |
-         (centre.v[DENSITY] * squared > (real)0.25 * centre.v[PRESSURE]);
+  EACH (d, DIM) squared = FMA(sums.v[VELOCITY(d)], sums.v[VELOCITY(d)], squared);
+  return (sums.v[DENSITY] > HALF * centre.v[DENSITY]) |
+         (greater(sums.v[PRESSURE], centre.v[DENSITY] * squared) > HALF * centre.v[PRESSURE]);
 }
 
-/* Askew neighbours let both slopes overshoot. Where the flow is rough a face is held, as on a grid it always
- * is, between the cell and the one `beyond` it, and no further from the cell than some neighbour is the other
- * way. */
-INLINE state face_value(state centre, state beyond, slope_sums sums, int limiter) {
-  int rough = is_rough(centre, sums);
-  int gentle =
-      is_gentle(difference(centre, sums.upstream), centre, add_scaled(centre, 1, sums.downstream), limiter);
-  real reach = gentle ? 1 : HALF;
-  EACH (n, VARIABLES) {
-    real rise = HALF * limit(sums.upstream.v[n], sums.downstream.v[n], limiter, gentle);
-    real held = minmod(
-        rise, reach * minmod(beyond.v[n] - centre.v[n], rise > 0 ? -sums.least.v[n] : -sums.most.v[n]));
-    centre.v[n] += rough ? held : rise;
+/* Where neighbours lie askew the weights extrapolate, and both slopes can overshoot a jump. So in rough flow
+ * the upstream slope takes only the neighbours that are upstream, and the downstream slope only the cell
+ * `beyond` the face. On a Cartesian mesh that changes nothing. */
+INLINE slope_pair face_slopes(state centre, state beyond, neighbourhood around, int slots) {
+  int rough = is_rough(centre, around, slots);
+  float least = rough ? -1.0f : -1e9f, most = rough ? 0.0f : 1e9f;
+  slope_pair slopes;
+  slopes.upstream = slopes.downstream = zero_state();
+  EACH (slot, slots) {
+    float weight = around.upstream[slot] < most ? around.upstream[slot] : most;
+    slopes.upstream = add_scaled(slopes.upstream, weight > least ? weight : least, around.changes[slot]);
+    slopes.downstream = add_scaled(slopes.downstream, around.downstream[slot], around.changes[slot]);
   }
-  return centre;
+  slopes.downstream = choose(rough, difference(beyond, centre), slopes.downstream);
+  return slopes;
+}
+
+INLINE state face_value(state centre, slope_pair slopes, int limiter) {
+  int gentle = is_gentle(difference(centre, slopes.upstream), centre,
+                         add_scaled(centre, 1, slopes.downstream), limiter);
+  state slope;
+  EACH (n, VARIABLES) slope.v[n] = limit(slopes.upstream.v[n], slopes.downstream.v[n], limiter, gentle);
+  return high_face(centre, slope);
 }
 
 /* The normal is of unit length, and points from the first side to the second. */

@@ -52,14 +52,15 @@ static state value_at_face(const solver *s, index64 cell, int slot, index64 beyo
   const eulermark_unstructured *part = s->part;
   state centre = s->primitives[cell];
   if (part->limiter == EULERMARK_FIRST_ORDER) return centre;
-  slope_sums sums = no_slopes();
+  neighbourhood around = {0};
   for (int other = 0; other < part->faces && cell < part->places; other++) {
     const float *weights = part->weights + (cell * part->faces + slot) * 2 * part->faces;
     int32_t across = part->across[cell * part->faces + other];
-    if (across != EULERMARK_NO_FACE)
-      sums = add_neighbour(sums, centre, s->primitives[across], weights[other], weights[part->faces + other]);
+    if (across != EULERMARK_NO_FACE) around.changes[other] = difference(s->primitives[across], centre);
+    around.upstream[other] = weights[other];
+    around.downstream[other] = weights[part->faces + other];
   }
-  return face_value(centre, s->primitives[beyond], sums, part->limiter);
+  return face_value(centre, face_slopes(centre, s->primitives[beyond], around, part->faces), part->limiter);
 }
 
 static state reversed(state flux) {

@@ -11,8 +11,9 @@
 static double face_flops(const eulermark_unstructured *part, state w, ideal_gas gas) {
   double flops = FLOPS_OF(flux_across(w, w, 0, (face_frame){{1}, 1}, gas));
   if (part->limiter == EULERMARK_FIRST_ORDER) return flops;
-  flops += 2 * part->faces * FLOPS_OF(add_neighbour(no_slopes(), w, w, 1, 1));
-  return flops + 2 * FLOPS_OF(face_value(w, w, no_slopes(), part->limiter));
+  flops += 2 * part->faces * FLOPS_OF(difference(w, w));
+  return flops +
+         2 * FLOPS_OF(face_value(w, face_slopes(w, w, (neighbourhood){0}, part->faces), part->limiter));
 }
 
 kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, const device_choice *choice,

@@ -6,14 +6,14 @@
 #include "kernels/workloads/unstructured/common.h"
 #include "kernels/workloads/unstructured/cpu_block.h"
 
-enum { CHUNK = 64, FEW_SLOTS = DIM + 1, MOST_SLOTS = 2 * DIM };
+enum { CHUNK = 64, FEW_SLOTS = DIM + 1 };
 
 typedef struct {
   _Alignas(64) real values[VARIABLES * CHUNK];
 } row;
 
 typedef struct {
-  row centres[2], sides[2], neighbours[MOST_SLOTS], sums[4], outflow;
+  row centres[2], sides[2], neighbours[MOST_SLOTS], slopes[2], facing[2], solved, outflow;
   _Alignas(64) real sound[CHUNK], contact[CHUNK];
   int numbers[CHUNK];
   /* A chunk of faces that lie apart in memory. */
@@ -65,26 +65,26 @@ static void gather(row *to, state_array from, const int *numbers, int shift, ind
     gather_with(to->values, CHUNK, from.values, VARIABLES, 1, numbers, shift, count);
 }
 
+INLINE slope_pair slopes_at(const mesh_scratch *s, face_tables faces, int side, index64 i, int slots) {
+  state centre = get(&s->centres[side], i);
+  neighbourhood around = weights_in(faces, i, side, slots);
+  EACH (slot, slots) around.changes[slot] = difference(get(&s->neighbours[slot], i), centre);
+  return face_slopes(centre, get(&s->centres[!side], i), around, slots);
+}
+
 INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 count, int slots) {
   EACH_LANE (i, 0, count) {
-    slope_sums sums = no_slopes();
-    EACH (slot, slots)
-      sums = add_slot(sums, get(&s->centres[side], i), get(&s->neighbours[slot], i), faces, i, side, slot,
-                      slots);
-    put(&s->sums[0], i, sums.upstream);
-    put(&s->sums[1], i, sums.downstream);
-    put(&s->sums[2], i, sums.least);
-    put(&s->sums[3], i, sums.most);
+    slope_pair slopes = slopes_at(s, faces, side, i, slots);
+    put(&s->slopes[0], i, slopes.upstream);
+    put(&s->slopes[1], i, slopes.downstream);
   }
 }
 
 INLINE void limit_slopes(mesh_scratch *s, int side, index64 count, int limiter) {
   EACH_LANE (i, 0, count)
     put(&s->sides[side], i,
-        face_value(
-            get(&s->centres[side], i), get(&s->centres[!side], i),
-            (slope_sums){get(&s->sums[0], i), get(&s->sums[1], i), get(&s->sums[2], i), get(&s->sums[3], i)},
-            limiter));
+        face_value(get(&s->centres[side], i), (slope_pair){get(&s->slopes[0], i), get(&s->slopes[1], i)},
+                   limiter));
 }
 
 static void reconstruct(const mesh_work *work, face_tables faces, int side, index64 count) {
@@ -121,16 +121,16 @@ static void solve_faces(const mesh_work *work, face_tables faces, index64 count,
     face_frame frame = frame_in(faces, i);
     state left = facing(get(&sides[0], i), frame),
           right = facing_back(left, get(&sides[1], i), seconds[i] & 1, frame);
-    put(&s->sums[1], i, left);
-    put(&s->sums[2], i, right);
+    put(&s->facing[0], i, left);
+    put(&s->facing[1], i, right);
     s->sound[i] = larger_sound_speed(temperature(left), temperature(right), gas);
   }
   EACH_LANE (i, 0, count)
-    s->contact[i] = contact_speed(get(&s->sums[1], i), get(&s->sums[2], i), s->sound[i], 0);
+    s->contact[i] = contact_speed(get(&s->facing[0], i), get(&s->facing[1], i), s->sound[i], 0);
   EACH_LANE (i, 0, count)
     store_state(fluxes, spacing, i,
-                flux_of_waves(get(&sides[0], i), get(&sides[1], i), along_x(get(&s->sums[1], i)),
-                              along_x(get(&s->sums[2], i)), s->sound[i], s->contact[i], frame_in(faces, i),
+                flux_of_waves(get(&sides[0], i), get(&sides[1], i), along_x(get(&s->facing[0], i)),
+                              along_x(get(&s->facing[1], i)), s->sound[i], s->contact[i], frame_in(faces, i),
                               gas));
 }
 
@@ -255,8 +255,8 @@ static void solve_outflow(const mesh_work *work, face_tables faces, index64 firs
   memset(&s->outflow, 0, sizeof s->outflow);
   for (int slot = 0; slot < work->p.slots; slot++) {
     const int *codes = codes_from(work, slot, first);
-    solve_faces(work, collect_faces(work, faces, codes, count), count, s->sums[0].values, CHUNK);
-    add_faces(&s->outflow, codes, &s->sums[0], count);
+    solve_faces(work, collect_faces(work, faces, codes, count), count, s->solved.values, CHUNK);
+    add_faces(&s->outflow, codes, &s->solved, count);
   }
 }
 

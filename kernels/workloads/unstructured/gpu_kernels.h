@@ -29,21 +29,28 @@ INLINE void put(CELL_SPACE real *states, table_index number, state s) {
 }
 
 INLINE state side_value(cell_tables cells, face_tables faces, table_index face, int side, table_index cell,
-                        state centre, state beyond) {
+                        table_index beyond) {
+  state centre = get(cells.primitives, cell);
   if (!SECOND_ORDER) return centre;
-  slope_sums sums = no_slopes();
+  neighbourhood around = weights_in(faces, face, side, SLOTS);
   EACH (slot, SLOTS)
-    sums = add_slot(sums, centre, get(cells.primitives, cells.neighbours[cell * SLOTS + slot]), faces, face,
-                    side, slot, SLOTS);
-  return face_value(centre, beyond, sums, LIMITER);
+    around.changes[slot] = difference(get(cells.primitives, cells.neighbours[cell * SLOTS + slot]), centre);
+  return face_value(centre, face_slopes(centre, get(cells.primitives, beyond), around, SLOTS), LIMITER);
 }
 
 INLINE state flux_at(cell_tables cells, face_tables faces, table_index face, ideal_gas gas) {
   int first = faces.sides[face], second = faces.sides[faces.stride + face];
-  face_frame frame = frame_in(faces, face);
-  state one = get(cells.primitives, first), other = get(cells.primitives, second >> 1);
-  return flux_across(side_value(cells, faces, face, 0, first, one, other),
-                     side_value(cells, faces, face, 1, second >> 1, other, one), second & 1, frame, gas);
+#if ROLL
+  state one = zero_state(), other = one;
+  _Pragma("unroll 1") for (int side = 0; side < 2; side++) {
+    one = other;
+    other = side_value(cells, faces, face, side, side ? second >> 1 : first, side ? first : second >> 1);
+  }
+#else
+  state one = side_value(cells, faces, face, 0, first, second >> 1),
+        other = side_value(cells, faces, face, 1, second >> 1, first);
+#endif
+  return flux_across(one, other, second & 1, frame_in(faces, face), gas);
 }
 
 INLINE int slot_code(index64 cell, int slot, mesh_parameters p, mesh_buffers b) {

@@ -135,10 +135,11 @@ static void kernel_text(const eulermark_problem *problem, const device_choice *c
   const eulermark_unstructured *part = problem->details;
   block_shape shape = unstructured_block_shape(problem, choice);
   /* Items that a multiprocessor should hold at once, which caps their registers. */
-  int resident = part->limiter == EULERMARK_FIRST_ORDER ? 1024 : problem->real_bytes == 8 ? 512 : 768;
+  int resident = part->limiter == EULERMARK_FIRST_ORDER || problem->real_bytes == 4 ? 768 : 512;
   if (getenv("RESIDENT")) resident = atoi(getenv("RESIDENT"));
   source_for(source, "unstructured", unstructured_kernel_text, part->dimensions, problem, &choice->info);
   source_define_port_constants(source);
+  source_define(source, "ROLL", !!getenv("ROLL"));
   source_define(source, "SLOTS", part->faces);
   source_define(source, "LIMITER", part->limiter);
   source_define(source, "LOCAL_STEPS", part->local_steps);
