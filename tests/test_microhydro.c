@@ -111,6 +111,15 @@ TEST(every_backend_lands_on_the_end_time) {
   assert_near(number_at(result_at(ran, 0), "simulated_time"), 0.21, 0);
 }
 
+/* Thin cells far from the origin magnify the rounding of positions most. */
+TEST(fast_math_stays_within_its_tolerance) {
+  skip_unless(succeeds("$E run microhydro --cells 1 --steps 0 --math fast --backend serial"),
+              "this build has no fast kernels");
+  assert_verdicts(expect(0, "$E verify microhydro --cells 1000x3x3 --steps 130 --math fast --precision "
+                            "fp64,fp32 --backend serial --json -"),
+                  2, "tolerance");
+}
+
 TEST(timed_repeats_start_afresh_and_pass_by_relay) {
   assert_verdicts(expect(0, "$E bench microhydro-bench --cells 14 --steps 4 --backend serial --check relay "
                             "--repeats 9 --json -"),
@@ -205,7 +214,7 @@ RUN_TESTS(T(warped_cells_have_the_areas_and_volume_of_their_24_triangles),
           T(the_reference_matches_arcane_and_converges_on_sods_tube),
           T(a_run_reports_the_published_ratio_and_writes_each_cell),
           T(random_boxes_give_the_same_bits_in_any_parts), T(every_backend_lands_on_the_end_time),
-          T(timed_repeats_start_afresh_and_pass_by_relay), T(the_staged_kernels_bear_the_talks_names),
-          T(a_cell_that_turns_inside_out_stops_the_run), T(bad_cases_are_refused_with_their_cause),
-          T(oclgrind_finds_no_race_or_overrun), T(cuda_has_no_spill_and_runs_on_a_stand_in),
-          T(hip_has_no_spill_and_runs_on_a_stand_in))
+          T(fast_math_stays_within_its_tolerance), T(timed_repeats_start_afresh_and_pass_by_relay),
+          T(the_staged_kernels_bear_the_talks_names), T(a_cell_that_turns_inside_out_stops_the_run),
+          T(bad_cases_are_refused_with_their_cause), T(oclgrind_finds_no_race_or_overrun),
+          T(cuda_has_no_spill_and_runs_on_a_stand_in), T(hip_has_no_spill_and_runs_on_a_stand_in))

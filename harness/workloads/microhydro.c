@@ -126,6 +126,7 @@ static bool prepare(setup *job, failure *why) {
         (eulermark_field){MICROHYDRO_FIELD_NAMES[field], field < CELL_MASS ? EULERMARK_NODE : EULERMARK_CELL};
   memcpy(job->quantities, shown, sizeof shown);
   job->halo = (halo_shape){.depth = 1, .corners = true};
+  job->conditioning = 1 + position_conditioning(job) / 16; /* the plain tolerance has room for the rest */
   HASH(&job->hash, flow->gamma, step_on_grid(flow, FIRST_STEP), step_on_grid(flow, SHORTEST_STEP),
        step_on_grid(flow, LONGEST_STEP));
   gas_hash_states(flow, &job->hash);
