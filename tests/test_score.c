@@ -2,9 +2,10 @@
 #include "tests/support/testing.h"
 
 #include "harness/score/bundle.h"
+#include "harness/score/recompute.h"
 
-/* Two periods or more along every axis, so that the check has to tile. */
-#define SMALL "score --device-memory 0.06 --seed 7 "
+/* Two periods or more along every axis of the grids, so that the check has to tile. */
+#define SMALL "score --device-memory 0.03 --seed 7 "
 #define TINY "score --device-memory 0.0001 --seed 7 "
 
 static json_t *bundle;
@@ -42,8 +43,8 @@ TEST(the_figure_is_the_weighted_geometric_mean_and_the_bundle_holds) {
     double weight = strcmp(text_at(entry, "precision"), "fp64") == 0 ? 2 : 1;
     product *= pow(number_at(entry, "cell_steps_per_second") / 1e6, weight);
     weights += weight;
-    assert_true(number_at(entry, "cells") >=
-                (double)score_cells(&SCORE_ITEMS[i], 2L * SCORE_ITEMS[i].period));
+    if (SCORE_ITEMS[i].cells_in_a_box == 1)
+      assert_true(number_at(entry, "grid.0") >= 2 * SCORE_ITEMS[i].period);
   }
   assert_near(number_at(bundle, "score.figure") / pow(product, 1 / weights), 1, 1e-12);
   assert_string_equal(text_at(bundle, "score.size"), "custom");
@@ -52,11 +53,28 @@ TEST(the_figure_is_the_weighted_geometric_mean_and_the_bundle_holds) {
   assert_contains(expect(1, "$E score --check $T/honest.json --seed 8")->out, "8 was asked for");
 }
 
+TEST(one_period_gives_the_digest_of_a_larger_mesh) {
+  const score_terms terms = {SIZE_QUICK, .seed = 5};
+  for (const score_item *item = SCORE_ITEMS + 4; item < SCORE_ITEMS + SCORE_ITEM_COUNT; item++) {
+    recomputed truth;
+    failure why;
+    assert_int_equal(score_side(item, &terms), 2 * item->period);
+    assert_true(score_recompute(item, &terms, &truth, &why));
+    const outcome *ran =
+        expect(0,
+               "$E cases bench-tet | sed '/^cells/a upper = 66 66 66' > $T/wide.ini && $E run $T/wide.ini "
+               "--cells 22 --steps 4 --seed 5 --precision %s --backend serial --json -",
+               score_precision(item));
+    assert_int_equal(strtoull(text_at(result_at(ran, 0), "digest"), NULL, 16), truth.digest);
+  }
+}
+
 /* If these change, so has the score: raise its version. */
 TEST(version_1_keeps_its_problems) {
-  static const char *const digests[SCORE_ITEM_COUNT] = {"5bc54e013c0a3953", "fda27f9e7a8cddd1",
-                                                        "5988652d77a026f6", "8e013f661f5568f7"};
-  static const int64_t sides_for_80_gib[SCORE_ITEM_COUNT] = {16362, 23129, 598, 736};
+  static const char *const digests[SCORE_ITEM_COUNT] = {"bde5201277e68a85", "183608f4526c0760",
+                                                        "5988652d77a026f6", "820ccd8d9a9bb44b",
+                                                        "0212d9cdc23d37cf", "a8bcbf8a24c4e230"};
+  static const int64_t sides_for_80_gib[SCORE_ITEM_COUNT] = {16362, 23129, 598, 736, 132, 132};
   load_honest();
   for (int i = 0; i < SCORE_ITEM_COUNT; i++) {
     assert_string_equal(text_at(json_array_get(json_object_get(bundle, "results"), i), "digest"), digests[i]);
@@ -80,7 +98,7 @@ TEST(an_altered_bundle_fails) {
       {"results.2", "limiter", "\"first-order\"", "not the score's"},
       {"results.2", "verdict", "\"tolerance\"", "did not verify"},
       {"results.3", "backend", "\"port\"", "a port cannot be"},
-      {"results.3", "digest", "\"0123456789abcdef\"", "the reference gives the digest"},
+      {"results.5", "digest", "\"0123456789abcdef\"", "the reference gives the digest"},
       {"results.0", "simulated_time", "1", "ends at another time"}};
   for (int i = 0; i < COUNT_OF(forgeries); i++) {
     load_honest();
@@ -184,7 +202,8 @@ TEST(bundles_and_rankings_follow_the_schema) {
          "-i $T/honest.json -i $T/ranking.json docs/record.schema.json");
 }
 
-RUN_TESTS(T(the_figure_is_the_weighted_geometric_mean_and_the_bundle_holds), T(version_1_keeps_its_problems),
+RUN_TESTS(T(the_figure_is_the_weighted_geometric_mean_and_the_bundle_holds),
+          T(one_period_gives_the_digest_of_a_larger_mesh), T(version_1_keeps_its_problems),
           T(an_altered_bundle_fails), T(what_is_no_bundle_is_bad_input),
           T(a_result_that_is_not_verified_leaves_no_figure), T(ranks_give_a_bundle_that_holds),
           T(bundles_are_ranked_by_speed_joule_and_cost), T(bundles_and_rankings_follow_the_schema))

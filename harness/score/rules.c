@@ -2,11 +2,14 @@
 
 #include <math.h>
 
+/* A mesh is sized by what its description takes on the host, which is more than a device keeps. */
 const score_item SCORE_ITEMS[SCORE_ITEM_COUNT] = {
     {"bench2d", 2, 1, .period = 101, .steps = 20, .real_bytes = 8, .weight = 2, 64, INFINITY},
     {"bench2d", 2, 1, .period = 101, .steps = 20, .real_bytes = 4, .weight = 1, 32, INFINITY},
     {"bench3d", 3, 1, .period = 23, .steps = 10, .real_bytes = 8, .weight = 2, 80, INFINITY},
     {"bench3d", 3, 1, .period = 23, .steps = 10, .real_bytes = 4, .weight = 1, 40, INFINITY},
+    {"bench-tet", 3, 6, .period = 11, .steps = 4, .real_bytes = 8, .weight = 2, 900, 0x1p24},
+    {"bench-tet", 3, 6, .period = 11, .steps = 4, .real_bytes = 4, .weight = 1, 900, 0x1p24},
 };
 
 const char *const SIZE_NAMES[] = {"full", "quick", "custom", NULL};

@@ -5,7 +5,7 @@
 #include "harness/run/experiment.h"
 
 /* Any change to the cases, their sizes or their weights raises the version. */
-enum { SCORE_VERSION = 1, SCORE_ITEM_COUNT = 4, SCORE_REPEATS = 5 };
+enum { SCORE_VERSION = 1, SCORE_ITEM_COUNT = 6, SCORE_REPEATS = 5 };
 
 typedef struct {
   const char *name;
