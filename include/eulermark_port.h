@@ -28,7 +28,7 @@ typedef struct {
 } eulermark_halo;
 
 typedef struct {
-  const char *workload; /* "euler" */
+  const char *workload; /* "euler"; each option adds to the name, as in "euler+viscosity" */
   const void *details;  /* for "euler", an eulermark_euler */
   int real_bytes;       /* 8: fields are double; 4: float */
   int fast_math;
@@ -100,12 +100,26 @@ typedef struct {
   double patch_state[5], patch_lower[3], patch_upper[3], patch_velocity[3];
 } eulermark_boundary;
 
+/* What a boundary of the kind EULERMARK_WALL does to a viscous gas. */
+typedef struct {
+  int no_slip;        /* else it passes neither shear nor heat */
+  double temperature; /* pressure over density; zero if it is adiabatic */
+  double velocity[3];
+} eulermark_wall;
+
+/* The option "+viscosity"; see docs/viscous.md. */
+typedef struct {
+  double viscosity, prandtl; /* the viscosity is dynamic, and zero without the option */
+} eulermark_viscosity;
+
 typedef struct {
   int dimensions, limiter, integrator, has_solids;
   int64_t first[3], cells[3]; /* this part's place in the whole grid */
   double spacing[3], gamma, cfl;
   double longest_step;            /* what the inflow states allow; infinite with none */
   eulermark_boundary boundary[6]; /* xlow, xhigh, ylow, yhigh, zlow, zhigh */
+  eulermark_viscosity viscous;
+  eulermark_wall walls[6];
 } eulermark_euler;
 
 /* The "unstructured" workload: the same equations and fields on a mesh; docs/unstructured.md fixes its
@@ -131,6 +145,8 @@ typedef struct {
   const eulermark_ghost *ghosts;
   int boundary_count;
   const eulermark_boundary *boundaries;
+  eulermark_viscosity viscous;
+  const eulermark_wall *walls; /* one for each boundary */
 } eulermark_unstructured;
 
 #ifdef __cplusplus

@@ -32,12 +32,14 @@ typedef struct {
   int patch_state;
   shape patch;
   double patch_velocity[3];
+  eulermark_wall wall;
 } side_condition;
 
 /* A line of [boundary], other than the default. */
 typedef struct {
   char name[64];
   int line, kind, state;
+  eulermark_wall wall; /* `noslip` is of the kind EULERMARK_WALL */
 } named_side;
 
 /* A run with local time steps. It ends once its residual has fallen to this share of its largest. */
@@ -71,6 +73,7 @@ typedef struct {
 
   /* The rest is for the Euler equations, on a grid or a mesh. */
   double gamma, reference_area;
+  eulermark_viscosity viscous;
   int limiter, integrator;
   steady_rule steady;
   named_side default_side, named_sides[MOST_NAMED_SIDES];
@@ -78,13 +81,22 @@ typedef struct {
   side_condition sides[6];
   int region_count, background; /* the background is the first state */
   region regions[MOST_REGIONS];
-  sound_wave wave; /* each of these three is off at zero amplitude or strength */
+  sound_wave wave, shear; /* each of these five is off at zero amplitude or strength */
+  double taylor_green_speed;
   vortex swirl;
   noise roughness;
 } flow_case;
 
 static inline bool case_has_mesh(const flow_case *flow) {
   return *flow->mesh_path || flow->mesh_shape != NO_MESH;
+}
+
+static inline bool case_is_viscous(const flow_case *flow) { return flow->viscous.viscosity > 0; }
+
+/* The waves and vortices that are laid over the states. */
+static inline int case_smooth_flows(const flow_case *flow) {
+  return (flow->wave.amplitude != 0) + (flow->shear.amplitude != 0) + (flow->swirl.strength != 0) +
+         (flow->taylor_green_speed != 0);
 }
 
 /* Each list ends with a null, and is indexed by the port header's constants; integrators count from 1. */

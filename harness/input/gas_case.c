@@ -7,7 +7,9 @@
 const char *const LIMITER_NAMES[] = {"minmod", "vanleer", "mc", "first-order", NULL};
 const char *const INTEGRATOR_NAMES[] = {"euler", "rk2", "rk3", "hancock", NULL};
 const char *const SIDE_NAMES[] = {"xlow", "xhigh", "ylow", "yhigh", "zlow", "zhigh", NULL};
-static const char *const BOUNDARY_NAMES[] = {"outflow", "wall", "periodic", "inflow", "farfield", NULL};
+static const char *const BOUNDARY_NAMES[] = {"outflow",  "wall",   "periodic", "inflow",
+                                             "farfield", "noslip", NULL};
+enum { NO_SLIP = EULERMARK_FAR_FIELD + 1 };
 static const char *const SHAPE_NAMES[] = {"box", "sphere", "halfspace", NULL};
 
 /* The grid's axes; with a mesh file, as many as the entry's numbers suggest. */
@@ -20,8 +22,7 @@ static int axes_for(section *s, const ini_entry *entry, int per_axis, int more) 
 }
 
 /* Components beyond the grid's axes may be given, if they are zero. */
-static void read_velocity(section *s, double velocity[3]) {
-  const ini_entry *entry = section_find(s, "velocity");
+static void read_velocity(section *s, const ini_entry *entry, double velocity[3]) {
   int count, dimensions = axes_for(s, entry, 1, 0);
   if (!entry || !section_converted(s, entry, text_to_numbers(entry->value, 3, velocity, &count, s->why)))
     return;
@@ -29,7 +30,13 @@ static void read_velocity(section *s, double velocity[3]) {
   if (count != dimensions) section_numbers(s, entry, dimensions, velocity);
 }
 
-static void read_gas(section *s) { section_number_above(s, section_find(s, "gamma"), 1, &s->flow->gamma); }
+static void read_gas(section *s) {
+  const ini_entry *viscosity = section_find(s, "viscosity");
+  section_number_above(s, section_find(s, "gamma"), 1, &s->flow->gamma);
+  section_numbers(s, viscosity, 1, &s->flow->viscous.viscosity);
+  if (s->flow->viscous.viscosity < 0) REFUSE(s, viscosity, "the viscosity cannot be negative");
+  section_number_above(s, section_find(s, "prandtl"), 0, &s->flow->viscous.prandtl);
+}
 
 static void read_scheme(section *s) {
   s->flow->limiter =
@@ -83,7 +90,7 @@ static void read_state(section *s) {
   if (!added) return;
   if (s->flow->background == NO_STATE) s->flow->background = s->flow->region_count - 1;
   section_number_above(s, section_require(s, "density"), 0, &added->state.density);
-  read_velocity(s, added->state.velocity);
+  read_velocity(s, section_find(s, "velocity"), added->state.velocity);
   section_number_above(s, section_require(s, "pressure"), 0, &added->state.pressure);
 }
 
@@ -99,6 +106,33 @@ static int read_state_name(section *s, const ini_entry *entry, const char *name)
   return state;
 }
 
+/* What follows `noslip`: "temperature T" and "velocity U V W", each optional, in either order. */
+static void read_wall(section *s, const ini_entry *entry, const char *text, eulermark_wall *wall) {
+  const char *const *keys = KEYS("temperature", "velocity");
+  bool given[2] = {0};
+  wall->no_slip = true;
+  if (!case_is_viscous(s->flow)) REFUSE(s, entry, "a noslip wall needs a viscosity in [gas]");
+  while (*text && section_is_healthy(s)) {
+    short_text word;
+    ini_entry part = {.line = entry->line};
+    int which;
+    text = split_word(text, &word);
+    if (!text_choose(word.text, "property of a wall", keys, &which, s->why)) {
+      ini_blame(s->document, entry, s->why);
+      return;
+    }
+    if (given[which]) REFUSE(s, entry, "the wall's %s is given twice", keys[which]);
+    given[which] = true;
+    for (const char *rest; *text && (rest = split_word(text, &word), text_find(word.text, keys) < 0);
+         text = rest)
+      TEXT_APPEND(part.value, "%s%s", *part.value ? " " : "", word.text);
+    TEXT_FORMAT(part.key, "%s", keys[which]);
+    if (!*part.value) REFUSE(s, entry, "the wall's %s needs a value", part.key);
+    if (which == 0) section_number_above(s, &part, 0, &wall->temperature);
+    if (which == 1) read_velocity(s, &part, wall->velocity);
+  }
+}
+
 static void read_side(section *s, const ini_entry *entry, named_side *side) {
   short_text kind;
   *side = (named_side){.line = entry->line};
@@ -107,6 +141,11 @@ static void read_side(section *s, const ini_entry *entry, named_side *side) {
   if (!section_is_healthy(s)) return;
   if (!text_choose(kind.text, "boundary", BOUNDARY_NAMES, &side->kind, s->why))
     ini_blame(s->document, entry, s->why);
+  if (side->kind == NO_SLIP) {
+    side->kind = EULERMARK_WALL;
+    read_wall(s, entry, state, &side->wall);
+    state = "";
+  }
   bool takes_state = side->kind == EULERMARK_INFLOW || side->kind == EULERMARK_FAR_FIELD;
   if (takes_state != (*state != 0))
     REFUSE(s, entry, takes_state ? "%s needs the name of a state" : "%s takes no state", kind.text);
@@ -129,6 +168,11 @@ static void read_boundary(section *s) {
     if ((given[side] = section_find(s, SIDE_NAMES[side]))) read_side(s, given[side], &chosen);
     flow->sides[side].kind = chosen.kind;
     flow->sides[side].state = chosen.state;
+    flow->sides[side].wall = chosen.wall;
+    if (chosen.wall.velocity[side / 2] != 0)
+      REFUSE(s, &(ini_entry){.line = chosen.line},
+             "the wall at %s can only slide: its velocity along %c must be 0", SIDE_NAMES[side],
+             'x' + side / 2);
   }
   for (int side = 0; side < 6; side++)
     if (given[side] &&
@@ -147,10 +191,11 @@ static void read_patch(section *s) {
   if (place >= 2 * s->flow->dimensions)
     REFUSE(s, named, "a %dD grid has no side %s", s->flow->dimensions, named->value);
   if (side->kind == EULERMARK_PERIODIC) REFUSE(s, named, "a periodic side cannot have a patch");
+  if (side->wall.no_slip) REFUSE(s, named, "a noslip side cannot have a patch");
   if (side->patch_state != NO_STATE) REFUSE(s, named, "%s already has a patch", named->value);
   side->patch_state = read_state_name(s, state, state->value);
   side->patch = read_shape(s);
-  read_velocity(s, side->patch_velocity);
+  read_velocity(s, section_find(s, "velocity"), side->patch_velocity);
 }
 
 static void read_amplitude(section *s, double below, double *amplitude) {
@@ -160,15 +205,29 @@ static void read_amplitude(section *s, double below, double *amplitude) {
     REFUSE(s, entry, "the amplitude must be below %g, or the pressure would not be positive", below);
 }
 
-static void read_wave(section *s) {
-  double *counts = s->flow->wave.wavelengths;
+static void read_wavelengths(section *s, double counts[3]) {
   const ini_entry *entry = section_require(s, "wavelengths");
-  read_amplitude(s, 1 / s->flow->gamma, &s->flow->wave.amplitude);
   if (section_is_healthy(s)) section_numbers(s, entry, axes_for(s, entry, 1, 0), counts);
   bool whole =
       counts[0] == floor(counts[0]) && counts[1] == floor(counts[1]) && counts[2] == floor(counts[2]);
   if (entry && (!whole || (counts[0] == 0 && counts[1] == 0 && counts[2] == 0)))
     REFUSE(s, entry, "wavelengths must be whole numbers, and not all zero");
+}
+
+static void read_wave(section *s) {
+  read_amplitude(s, 1 / s->flow->gamma, &s->flow->wave.amplitude);
+  read_wavelengths(s, s->flow->wave.wavelengths);
+}
+
+static void read_shear(section *s) {
+  if (s->flow->dimensions == 1) REFUSE(s, s->header, "a shear wave needs a 2D or 3D grid");
+  section_number_above(s, section_require(s, "amplitude"), 0, &s->flow->shear.amplitude);
+  read_wavelengths(s, s->flow->shear.wavelengths);
+}
+
+static void read_taylor_green(section *s) {
+  if (s->flow->dimensions == 1) REFUSE(s, s->header, "a vortex needs a 2D or 3D grid");
+  section_number_above(s, section_require(s, "speed"), 0, &s->flow->taylor_green_speed);
 }
 
 static void read_vortex(section *s) {
@@ -204,11 +263,13 @@ static void read_forces(section *s) {
 }
 
 const section_kind GAS_SECTIONS[] = {
-    {"gas", 0, false, read_gas, KEYS("gamma")},
+    {"gas", 0, false, read_gas, KEYS("gamma", "viscosity", "prandtl")},
     {"scheme", 0, false, read_scheme, KEYS("limiter", "integrator")},
     {"state", 1, true, read_state, KEYS("density", "velocity", "pressure", "box", "sphere", "halfspace")},
     {"solid", 1, true, read_solid, KEYS("box", "sphere", "halfspace")},
     {"wave", 1, false, read_wave, KEYS("amplitude", "wavelengths")},
+    {"shear", 1, false, read_shear, KEYS("amplitude", "wavelengths")},
+    {"taylor-green", 1, false, read_taylor_green, KEYS("speed")},
     {"vortex", 1, false, read_vortex, KEYS("strength", "radius", "centre")},
     {"noise", 1, false, read_noise, KEYS("amplitude", "seed", "period")},
     {"steady", 1, false, read_steady, KEYS("residual")},
@@ -219,6 +280,7 @@ const section_kind GAS_SECTIONS[] = {
 
 void gas_case_start(flow_case *flow) {
   flow->gamma = 1.4;
+  flow->viscous.prandtl = 0.72;
   flow->reference_area = 1;
   flow->background = flow->default_side.state = NO_STATE;
   for (int side = 0; side < 6; side++) flow->sides[side].state = flow->sides[side].patch_state = NO_STATE;

@@ -1,5 +1,7 @@
 #include "harness/input/initial_state.h"
 
+#include "reference/exact/viscous_flows.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -44,6 +46,9 @@ bool initial_state_has_gas(const setup *job) {
 gas_state with_smooth_flows(const setup *job, gas_state w, const double place[3], double time) {
   const flow_case *flow = &job->flow;
   if (flow->wave.amplitude != 0) w = sound_wave_at(&flow->wave, w, flow->gamma, &job->mesh, place, time);
+  if (flow->shear.amplitude != 0)
+    w = shear_wave_at(&flow->shear, w, flow->gamma, flow->viscous.viscosity, &job->mesh, place, time);
+  if (flow->taylor_green_speed != 0) w = taylor_green_at(flow->taylor_green_speed, w, &job->mesh, place);
   return flow->swirl.strength != 0 ? vortex_at(&flow->swirl, w, flow->gamma, &job->mesh, place, time) : w;
 }
 
@@ -85,8 +90,7 @@ static void set_cell(const setup *job, const int64_t cell[3], cell_block *block,
 
 bool initial_state_repeats(const setup *job) {
   const flow_case *flow = &job->flow;
-  return flow->roughness.amplitude > 0 && flow->region_count == 1 && flow->wave.amplitude == 0 &&
-         flow->swirl.strength == 0;
+  return flow->roughness.amplitude > 0 && flow->region_count == 1 && case_smooth_flows(flow) == 0;
 }
 
 static int64_t wrapped(int64_t cell, int64_t cells) {

@@ -17,7 +17,7 @@ bool initial_state_has_gas(const setup *job);
 /* The region that holds a point: a solid if any does, else the last state. */
 const region *region_at(const flow_case *flow, const double place[3]);
 
-/* The state with the wave and the vortex as they are at `time`. */
+/* The state with the waves and the vortices as they are at `time`. */
 gas_state with_smooth_flows(const setup *job, gas_state w, const double place[3], double time);
 
 /* Whether the state is one noise pattern repeated, and nothing else. */

@@ -79,20 +79,46 @@ static bool find_riemann_problem(exact_solution *exact) {
   return sides_are_quiet(exact);
 }
 
+/* The slowest mode between the walls must have died away. */
+static bool find_couette_flow(exact_solution *exact) {
+  const double settled = 12, pi_squared = 9.87;
+  const flow_case *flow = &exact->job->flow;
+  int gaps = 0;
+  for (int axis = 0; axis < flow->dimensions; axis++)
+    if (flow->sides[2L * axis].kind != EULERMARK_PERIODIC) {
+      exact->gap_axis = axis;
+      gaps++;
+    }
+  eulermark_wall low = flow->sides[2L * exact->gap_axis].wall,
+                 high = flow->sides[2L * exact->gap_axis + 1].wall;
+  if (gaps != 1 || !low.no_slip || !high.no_slip || low.temperature + high.temperature == 0) return false;
+  double density = flow->regions[flow->background].state.density,
+         gap = box_length(&exact->job->mesh, exact->gap_axis);
+  double heat_share = (low.temperature > 0 && high.temperature > 0 ? 1 : 0.25) / flow->viscous.prandtl;
+  exact->couette = couette_solve(low, high, density, flow->gamma, flow->viscous.prandtl);
+  return pi_squared * flow->viscous.viscosity / (density * gap * gap) * fmin(1, heat_share) * exact->time >=
+         settled;
+}
+
 exact_solution exact_solution_of(const setup *job, double time) {
-  /* Beyond this a sound wave steepens enough to matter. */
+  /* Beyond this a sound wave steepens, and a shear wave heats the gas, enough to matter. */
   const double linear_amplitude = 1e-3;
   const flow_case *flow = &job->flow;
   exact_solution exact = {.job = job, .time = time};
-  int smooth_flows = (flow->wave.amplitude != 0) + (flow->swirl.strength != 0);
+  int smooth_flows = case_smooth_flows(flow);
   bool periodic = true;
   for (int axis = 0; axis < flow->dimensions; axis++) periodic = periodic && setup_is_periodic(job, axis);
   if (flow->region_count == 0 || *flow->mesh_path || flow->steady.wanted || job->has_solids ||
       flow->roughness.amplitude > 0)
     return exact;
-  if (smooth_flows == 1 && periodic && flow->region_count == 1 && flow->wave.amplitude <= linear_amplitude)
+  bool viscous = case_is_viscous(flow),
+       keeps_shape = flow->shear.amplitude != 0 || (!viscous && flow->taylor_green_speed == 0);
+  if (smooth_flows == 1 && periodic && flow->region_count == 1 && keeps_shape &&
+      flow->wave.amplitude + flow->shear.amplitude <= linear_amplitude)
     exact.kind = EXACT_SMOOTH;
-  if (smooth_flows == 0 && find_riemann_problem(&exact)) exact.kind = EXACT_RIEMANN;
+  if (smooth_flows == 0 && viscous && flow->region_count == 1 && find_couette_flow(&exact))
+    exact.kind = EXACT_COUETTE;
+  if (smooth_flows == 0 && !viscous && find_riemann_problem(&exact)) exact.kind = EXACT_RIEMANN;
   return exact;
 }
 
@@ -106,6 +132,9 @@ gas_state exact_solution_at_place(const exact_solution *exact, const double plac
   const setup *job = exact->job;
   if (exact->kind == EXACT_SMOOTH)
     return with_smooth_flows(job, job->flow.regions[job->flow.background].state, place, exact->time);
+  if (exact->kind == EXACT_COUETTE)
+    return couette_at(&exact->couette, (place[exact->gap_axis] - job->mesh.lower[exact->gap_axis]) /
+                                           box_length(&job->mesh, exact->gap_axis));
   if (exact->time == 0) return region_at(&job->flow, place)->state;
   return riemann_sample(&exact->riemann, (place[exact->riemann.axis] - exact->interface) / exact->time);
 }

@@ -30,6 +30,7 @@ static uint64_t hash_case(const flow_case *flow) {
   for (const side_condition *side = flow->sides; side < flow->sides + 2L * flow->dimensions; side++) {
     HASH(&hash, side->kind, side->state, side->patch_state, THREE(side->patch_velocity));
     gas_hash_shape(&side->patch, &hash);
+    gas_hash_wall(&side->wall, &hash);
   }
   gas_hash_states(flow, &hash);
   return hash;

@@ -1,6 +1,7 @@
 #include "harness/workloads/gas.h"
 
 #include "reference/euler.h"
+#include "reference/exact/viscous_flows.h"
 
 #include <float.h>
 
@@ -23,8 +24,23 @@ static bool check_states(const setup *job, failure *why) {
   return true;
 }
 
+/* Its pressure is lowest at the centres of the vortices. */
+static bool check_taylor_green(const setup *job, failure *why) {
+  const flow_case *flow = &job->flow;
+  double centre[3] = {THREE(job->mesh.lower)};
+  for (int axis = 0; axis < 2; axis++) centre[axis] += box_length(&job->mesh, axis) / 4;
+  for (const region *r = flow->regions; r < flow->regions + flow->region_count; r++)
+    if (flow->taylor_green_speed != 0 && !r->solid &&
+        !(taylor_green_at(flow->taylor_green_speed, r->state, &job->mesh, centre).pressure > 0))
+      return FAIL(why, FAILURE_INPUT, "a Taylor-Green vortex of this speed has a vacuum in state '%s'",
+                  r->name);
+  return true;
+}
+
 bool gas_prepare(setup *job, failure *why) {
   flow_case *flow = &job->flow;
+  if (case_is_viscous(flow) && job->elements) return FAIL(why, FAILURE_INPUT, "a mesh takes no viscosity");
+  if (case_is_viscous(flow)) return FAIL(why, FAILURE_INPUT, "a grid takes no viscosity");
   if (!scheme_is_stable(flow->limiter, flow->integrator))
     return FAIL(why, FAILURE_INPUT,
                 "forward Euler is unstable with the %s limiter; use --limiter minmod or --integrator rk2",
@@ -39,11 +55,15 @@ bool gas_prepare(setup *job, failure *why) {
   job->quantities[1] = (quantity){"velocity", true};
   job->quantities[2] = (quantity){"pressure", false};
   for (int i = 0; i < flow->region_count; i++) job->has_solids |= flow->regions[i].solid;
-  return check_states(job, why);
+  return check_states(job, why) && check_taylor_green(job, why);
 }
 
 void gas_hash_shape(const shape *where, uint64_t *hash) {
   HASH(hash, where->kind, THREE(where->values), THREE(where->values + 3));
+}
+
+void gas_hash_wall(const eulermark_wall *wall, uint64_t *hash) {
+  if (wall->no_slip) HASH(hash, wall->temperature, THREE(wall->velocity));
 }
 
 void gas_hash_states(const flow_case *flow, uint64_t *hash) {
@@ -55,14 +75,19 @@ void gas_hash_states(const flow_case *flow, uint64_t *hash) {
        flow->swirl.centre[0], flow->swirl.centre[1]);
   if (flow->roughness.amplitude > 0)
     HASH(hash, flow->roughness.amplitude, (double)flow->roughness.seed, (double)flow->roughness.period);
+  if (case_is_viscous(flow) || flow->shear.amplitude != 0 || flow->taylor_green_speed != 0)
+    HASH(hash, flow->viscous.viscosity, flow->viscous.prandtl, flow->shear.amplitude,
+         THREE(flow->shear.wavelengths), flow->taylor_green_speed);
 }
 
 double gas_stable_step(const flow_case *flow, int state, const double widths[3]) {
   if (state == NO_STATE) return INFINITY;
   gas_state w = flow->regions[state].state;
-  double rate = 0;
+  double rate = 0,
+         diffusivity = gas_diffusion(flow->viscous.viscosity, flow->viscous.prandtl, flow->gamma) / w.density;
   for (int axis = 0; axis < flow->dimensions; axis++)
-    rate += (fabs(w.velocity[axis]) + gas_sound_speed(w, flow->gamma)) / widths[axis];
+    rate += (fabs(w.velocity[axis]) + gas_sound_speed(w, flow->gamma) + 2 * diffusivity / widths[axis]) /
+            widths[axis];
   return flow->cfl / rate;
 }
 

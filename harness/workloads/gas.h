@@ -6,9 +6,10 @@
 /* Checks the scheme and the states, and names the fields. The case's dimensions are known by now. */
 bool gas_prepare(setup *job, failure *why);
 
-/* Adds the states and the smooth flows to a hash. */
+/* Adds the states, the smooth flows and the viscosity to a hash. */
 void gas_hash_states(const flow_case *flow, uint64_t *hash);
 void gas_hash_shape(const shape *where, uint64_t *hash);
+void gas_hash_wall(const eulermark_wall *wall, uint64_t *hash);
 
 /* The step that a state allows in a cell of these widths; infinite for NO_STATE. */
 double gas_stable_step(const flow_case *flow, int state, const double widths[3]);

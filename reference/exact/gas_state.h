@@ -11,6 +11,11 @@ static inline double gas_sound_speed(gas_state w, double gamma) {
   return sqrt(gamma * (w.pressure / w.density));
 }
 
+/* The density times the larger of the diffusivities of momentum and heat. */
+static inline double gas_diffusion(double viscosity, double prandtl, double gamma) {
+  return viscosity * fmax(4.0 / 3, gamma / prandtl);
+}
+
 /* Density, a momentum for each axis, then total energy. */
 static inline void gas_to_conserved(gas_state w, int dimensions, double gamma, double *conserved) {
   double twice_kinetic = 0;

@@ -2,18 +2,21 @@
 
 #include "reference/physics/elementary.h"
 
-static double box_length(const grid *mesh, int axis) {
-  return mesh->spacing[axis] * (double)mesh->cells[axis];
+double wave_phase(const sound_wave *wave, gas_state background, const grid *mesh, const double place[3],
+                  double time, double number[3], double *squared) {
+  double turns = *squared = number[0] = number[1] = number[2] = 0;
+  for (int axis = 0; axis < mesh->dimensions; axis++) {
+    number[axis] = wave->wavelengths[axis] / box_length(mesh, axis);
+    *squared += number[axis] * number[axis];
+    turns += number[axis] * (place[axis] - mesh->lower[axis] - background.velocity[axis] * time);
+  }
+  return turns;
 }
 
 gas_state sound_wave_at(const sound_wave *wave, gas_state background, double gamma, const grid *mesh,
                         const double place[3], double time) {
-  double number[3] = {0}, squared = 0, turns = 0, sound = gas_sound_speed(background, gamma);
-  for (int axis = 0; axis < mesh->dimensions; axis++) {
-    number[axis] = wave->wavelengths[axis] / box_length(mesh, axis);
-    squared += number[axis] * number[axis];
-    turns += number[axis] * (place[axis] - mesh->lower[axis] - background.velocity[axis] * time);
-  }
+  double number[3], squared, turns = wave_phase(wave, background, mesh, place, time, number, &squared);
+  double sound = gas_sound_speed(background, gamma);
   double swing = wave->amplitude * portable_sin_turns(turns - sqrt(squared) * sound * time);
   gas_state w = background;
   w.density += background.density * swing;

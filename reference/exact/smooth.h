@@ -15,6 +15,14 @@ typedef struct {
   double strength, radius, centre[2];
 } vortex;
 
+static inline double box_length(const grid *mesh, int axis) {
+  return mesh->spacing[axis] * (double)mesh->cells[axis];
+}
+
+/* In turns, of a wave that drifts with the background. Also its waves in unit length, and their square. */
+double wave_phase(const sound_wave *wave, gas_state background, const grid *mesh, const double place[3],
+                  double time, double number[3], double *squared);
+
 gas_state sound_wave_at(const sound_wave *wave, gas_state background, double gamma, const grid *mesh,
                         const double place[3], double time);
 gas_state vortex_at(const vortex *swirl, gas_state background, double gamma, const grid *mesh,
