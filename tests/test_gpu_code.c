@@ -118,7 +118,7 @@ TEST(the_bounded_kernels_hand_over_to_the_plain_ones) {
                   2, "bitwise");
 }
 
-TEST(the_bounded_kernels_hand_over_to_the_plain_ones), T(the_hip_backend_runs_on_a_stand_in) {
+TEST(the_hip_backend_runs_on_a_stand_in) {
   skip_unless(succeeds("test -f $B/emulator/libhip.so"), "HIP is not installed");
   assert_backend_runs(HIP, "hip");
   const json_t *entry =
@@ -158,6 +158,7 @@ TEST(the_executable_needs_no_backends_library) {
 
 RUN_TESTS(T(kernels_compile_for_sm_90_with_no_spill), T(kernels_compile_for_gfx90a_with_no_spill),
           T(a_real_spill_is_seen_and_fails_compare), T(oclgrind_finds_no_race_or_overrun),
-          T(the_cuda_backend_runs_on_a_stand_in), T(the_hip_backend_runs_on_a_stand_in),
+          T(the_cuda_backend_runs_on_a_stand_in), T(the_bounded_kernels_hand_over_to_the_plain_ones),
+          T(the_hip_backend_runs_on_a_stand_in),
           T(a_cuda_profile_takes_cupti_times_and_nvml_readings_without_counters),
           T(the_host_does_not_wait_for_each_step), T(the_executable_needs_no_backends_library))
