@@ -42,7 +42,7 @@ static bool expand_sweep(command_context *self, failure *why) {
   return true;
 }
 
-bool command_bench(command_context *self, failure *why) {
+bool command_add_benchmarks(command_context *self, bool all_found, failure *why) {
   options *given = &self->given;
   if (given->operand_count == 0) {
     given->operands[given->operand_count++] = "bench2d";
@@ -51,8 +51,13 @@ bool command_bench(command_context *self, failure *why) {
   int count = given->operand_count;
   for (int i = 0; i < count; i++)
     if (!command_load_case(self, given->operands[i], why)) return false;
-  if (!command_choose_places(self, true, why)) return false;
+  if (!command_choose_places(self, all_found, why)) return false;
   for (int i = 0; i < count; i++)
     if (!command_add_matrix(self, command_experiment(self, &self->flows[i], TRIAL_BENCH), why)) return false;
-  return (!given->sweep || expand_sweep(self, why)) && command_run_experiments(self, NULL, why);
+  return true;
+}
+
+bool command_bench(command_context *self, failure *why) {
+  return command_add_benchmarks(self, true, why) && (!self->given.sweep || expand_sweep(self, why)) &&
+         command_run_experiments(self, NULL, why);
 }

@@ -23,7 +23,7 @@ typedef struct {
 /* Each returns false only for what ends the command. A failed check is counted, and the command goes on. */
 typedef bool command_function(command_context *self, failure *why);
 command_function command_devices, command_cases, command_run, command_verify, command_bench, command_profile,
-    command_scale, command_score, command_reproduce, command_compare, command_report;
+    command_scale, command_score, command_reproduce, command_compare, command_report, command_tune;
 
 /* The case lasts as long as the command. */
 const flow_case *command_load_case(command_context *self, const char *name, failure *why);
@@ -37,6 +37,9 @@ bool command_add(command_context *self, const experiment *request, failure *why)
 
 /* Adds `base` once for each place, and each value of the options that take lists. */
 bool command_add_matrix(command_context *self, experiment base, failure *why);
+
+/* Adds the matrix for each case that was named, or for bench2d and bench3d. */
+bool command_add_benchmarks(command_context *self, bool all_found, failure *why);
 
 /* Called with each result, after it is printed and recorded. */
 typedef bool result_hook(command_context *self, const trial *plan, const result *found, json_t *entry,

@@ -26,6 +26,8 @@ static const struct {
      "31000,42000,27500\n"},
     {"RECORD...", "one HTML page, with its figures and tables, in the folder that --output names",
      "  eulermark report bench.json profile.json --output report\n"},
+    {"[CASE...]", "find the fastest --group for a device, and keep it for later runs",
+     "  eulermark tune --backend hip --precision fp64,fp32\n"},
 };
 
 void print_help(command_name only, FILE *stream) {

@@ -21,7 +21,8 @@ static const struct {
                             {command_score, 0, 0, true},
                             {command_reproduce, 0, MOST_OPERANDS, false},
                             {command_compare, 2, MOST_OPERANDS, true},
-                            {command_report, 1, MOST_OPERANDS, false}};
+                            {command_report, 1, MOST_OPERANDS, false},
+                            {command_tune, 0, MOST_OPERANDS, true}};
 
 static bool is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
 

@@ -6,8 +6,8 @@
 
 #include <sys/stat.h>
 
-const char *const COMMAND_NAMES[] = {"devices", "cases", "run",       "verify",  "bench",  "profile",
-                                     "scale",   "score", "reproduce", "compare", "report", NULL};
+const char *const COMMAND_NAMES[] = {"devices", "cases",     "run",     "verify", "bench", "profile", "scale",
+                                     "score",   "reproduce", "compare", "report", "tune",  NULL};
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -98,6 +98,7 @@ enum {
   IN_REPRODUCE = 1 << COMMAND_REPRODUCE,
   IN_COMPARE = 1 << COMMAND_COMPARE,
   IN_REPORT = 1 << COMMAND_REPORT,
+  IN_TUNE = 1 << COMMAND_TUNE,
   TIMING = IN_BENCH | IN_PROFILE | IN_SCALE,
   SOLVING = IN_RUN | IN_VERIFY | TIMING,
   RUNNING = SOLVING | IN_SCORE,
@@ -106,7 +107,7 @@ enum {
 
 /* identifier, name, value (empty for a switch), commands, help, and how `value` is taken into `o` */
 #define OPTIONS(X)                                                                                           \
-  X(BACKEND, "backend", "LIST", RUNNING | IN_REPRODUCE,                                                      \
+  X(BACKEND, "backend", "LIST", RUNNING | IN_REPRODUCE | IN_TUNE,                                            \
     "reference, serial, openmp, opencl, cuda, hip, each with an optional :DEVICE",                           \
     take_targets(value, false, &o->backends, why))                                                           \
   X(PORT, "port", "FILE.so", RUNNING | IN_REPRODUCE, "your own port",                                        \
@@ -120,28 +121,28 @@ enum {
     take_shape(value, 1 << 20, o->settings.split, why))                                                      \
   X(HALOS, "halos", "ROUTE", RUNNING, "auto, host, device: whether GPU halos pass through the host",         \
     CHOOSE(NAMES("auto", "host", "device"), o->settings.halos))                                              \
-  X(PRECISION, "precision", "LIST", SOLVING, "fp64, fp32",                                                   \
+  X(PRECISION, "precision", "LIST", SOLVING | IN_TUNE, "fp64, fp32",                                         \
     take_choices(value, NAMES("fp64", "fp32"), &o->precisions, why))                                         \
   X(MATH, "math", "LIST", SOLVING, "strict, fast",                                                           \
     take_choices(value, NAMES("strict", "fast"), &o->maths, why))                                            \
   X(VARIANT, "variant", "LIST", RUNNING, "fused, staged",                                                    \
     take_choices(value, VARIANT_NAMES, &o->variants, why))                                                   \
-  X(LIMITER, "limiter", "LIST", SOLVING, "minmod, vanleer, mc, first-order (default: the case's)",           \
+  X(LIMITER, "limiter", "LIST", SOLVING | IN_TUNE, "minmod, vanleer, mc, first-order (default: the case's)", \
     take_choices(value, LIMITER_NAMES, &o->limiters, why))                                                   \
-  X(INTEGRATOR, "integrator", "LIST", SOLVING, "rk2, euler, rk3, hancock (default: the case's)",             \
+  X(INTEGRATOR, "integrator", "LIST", SOLVING | IN_TUNE, "rk2, euler, rk3, hancock (default: the case's)",   \
     take_choices(value, INTEGRATOR_NAMES, &o->integrators, why))                                             \
-  X(CELLS, "cells", "NX[xNY[xNZ]]", SOLVING, "the grid; one number serves every axis",                       \
+  X(CELLS, "cells", "NX[xNY[xNZ]]", SOLVING | IN_TUNE, "the grid; one number serves every axis",             \
     text_to_extents(value, o->changes.cells, &o->changes.cell_counts, why))                                  \
   X(MESH, "mesh", "FILE", SOLVING, "a Gmsh or SU2 mesh, in place of the case's grid",                        \
     KEEP(o->changes.mesh_path, value))                                                                       \
   X(LAYOUT, "layout", "LIST", RUNNING, "blocks, curve, file: how a mesh's cells lie in memory",              \
     take_choices(value, LAYOUT_NAMES, &o->layouts, why))                                                     \
   X(END, "end", "T", SOLVING, "stop at time T", take_amount(value, &o->changes.end, why))                    \
-  X(STEPS, "steps", "N", SOLVING, "stop after exactly N steps",                                              \
+  X(STEPS, "steps", "N", SOLVING | IN_TUNE, "stop after exactly N steps",                                    \
     text_to_integer(value, 0, INT64_MAX / 8, &o->changes.steps, why))                                        \
   X(SEED, "seed", "N", RUNNING, "of a case's noise",                                                         \
     text_to_integer(value, 0, INT64_MAX, &o->changes.seed, why))                                             \
-  X(THREADS, "threads", "N", RUNNING, "for each openmp part",                                                \
+  X(THREADS, "threads", "N", RUNNING | IN_TUNE, "for each openmp part",                                      \
     take_count(value, 4096, &o->settings.options.threads, why))                                              \
   X(ISA, "isa", "LEVEL", RUNNING, "base, v3, v4: the highest x86-64 level to use",                           \
     CHOOSE(ISA_NAMES, o->settings.options.isa))                                                              \
@@ -165,9 +166,9 @@ enum {
   X(DIFFERENCE, "difference", "FILE", IN_VERIFY | IN_BENCH,                                                  \
     "write a mismatch as .png, .vti or .csv; may be repeated",                                               \
     take_path(value, o->settings.differences.paths, &o->settings.differences.count, MOST_OUTPUTS, why))      \
-  X(REPEATS, "repeats", "N", TIMING, "timed repeats (default: until the interval is within 1%)",             \
+  X(REPEATS, "repeats", "N", TIMING | IN_TUNE, "timed repeats (default: until the interval is within 1%)",   \
     take_count(value, MOST_SAMPLES, &o->settings.repeats, why))                                              \
-  X(BUDGET, "budget", "SECONDS", TIMING, "stop repeating after this long (default 2)",                       \
+  X(BUDGET, "budget", "SECONDS", TIMING | IN_TUNE, "stop repeating after this long (default 2)",             \
     take_amount(value, &o->settings.budget, why))                                                            \
   X(SWEEP, "sweep", "", IN_BENCH, "every size, from launch-bound up to a full device or to --cells",         \
     KEEP(o->sweep, true))                                                                                    \

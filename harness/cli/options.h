@@ -17,6 +17,7 @@ typedef enum {
   COMMAND_REPRODUCE,
   COMMAND_COMPARE,
   COMMAND_REPORT,
+  COMMAND_TUNE,
   COMMAND_NONE
 } command_name;
 

@@ -5,6 +5,7 @@
 #include "harness/output/explain.h"
 #include "harness/output/mesh_report.h"
 #include "harness/output/profile_report.h"
+#include "harness/run/kept_groups.h"
 #include "harness/workloads/workload.h"
 #include "support/host.h"
 #include "support/plugin.h"
@@ -207,6 +208,7 @@ json_t *record_add_result(json_t *record, const trial *plan, const result *found
                        ran ? hexadecimal(found->digest) : NULL, "cell_steps_per_second",
                        timed ? json_number_or_null(cell_steps / estimate_of(&found->repeats).median) : NULL,
                        "totals", ran ? describe_totals(found) : NULL, "kernels"));
+  json_object_set_new(entry, "group", json_string(text_of_group(plan->settings.group).text));
   if (found->coverage > 0)
     json_object_set_new(entry, "check",
                         json_pack("{ss sf so? so?}", "method", CHECK_NAMES[plan->method], "coverage",

@@ -2,6 +2,7 @@
 
 #include "harness/measure/device_limits.h"
 #include "harness/run/cut.h"
+#include "harness/run/kept_groups.h"
 #include "harness/workloads/workload.h"
 #include "support/host.h"
 
@@ -151,7 +152,9 @@ bool experiment_plan(laboratory *lab, const experiment *request, trial *plan, fa
     return false;
   if (!has_devices) *why = absent;
   if (has_devices &&
-      world_agree(route_halos(plan, why) && check_memory(plan, why) && check_job(&plan->job, why), why) &&
+      world_agree(kept_groups_apply(plan, why) && route_halos(plan, why) && check_memory(plan, why) &&
+                      check_job(&plan->job, why),
+                  why) &&
       world_agree(choose_check(lab, plan, why), why))
     return true;
   return why->kind == FAILURE_INPUT && has_devices

@@ -12,7 +12,8 @@ int open_scratch(void **unused) {
   unsetenv("EULERMARK_PROFILE");
   /* Test programs run side by side, and threads that spin would starve one another. */
   return !mkdtemp(scratch) || setenv("T", scratch, true) || setenv("B", BUILD_FOLDER, true) ||
-         setenv("E", BUILD_FOLDER "/eulermark", true) || setenv("OMP_WAIT_POLICY", "passive", true);
+         setenv("E", BUILD_FOLDER "/eulermark", true) || setenv("OMP_WAIT_POLICY", "passive", true) ||
+         setenv("EULERMARK_GROUPS", "", true);
 }
 
 static void forget_last(void) {
