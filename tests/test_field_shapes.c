@@ -74,7 +74,8 @@ static raster drawn(const field_source *source, int side) {
   raster image = {view_of(source), side, side};
   column_reader reader;
   failure why;
-  assert_true(columns_open(&reader, source, &why) && raster_take(&image, &reader, &why));
+  if (!columns_open(&reader, source, &why) || !raster_take(&image, &reader, &why))
+    fail_msg("%s", why.message);
   columns_close(&reader);
   return image;
 }

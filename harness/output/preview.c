@@ -62,7 +62,7 @@ static json_t *describe_range(const raster *image, const char *key, json_t *leve
 }
 
 static json_t *describe_curve(const raster *image) {
-  uint8_t bytes[LONGEST_CURVE][2];
+  uint8_t bytes[LONGEST_CURVE][2] = {{0}};
   for (int x = 0; x < image->width; x++) {
     int level = raster_level(image, image->values[x], TOP_CURVE_LEVEL);
     bytes[x][0] = (uint8_t)level;

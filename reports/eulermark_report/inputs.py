@@ -73,6 +73,8 @@ def _is_cut_short(error: json.JSONDecodeError) -> bool:
 
 def _add(inputs: Inputs, root: Node) -> None:
     version, results = root["format"].value, root["results"].value
+    if version is not None and isinstance(results, list):
+        version = root["format"].number
     if isinstance(version, (int, float)) and version > RECORD_FORMAT:
         raise ReportError(
             f"{root.file}: it is of format {version}, and this eulermark reads up to {RECORD_FORMAT}"

@@ -129,5 +129,8 @@ def read_record(root: Node) -> Record:
     host = about["host"].text or "unnamed"
     machine = Machine(host, host, about["processor"].text, about["cores"].number)
     record = Record(root, machine, _read_date(root["date"]))
+    for check in root["checks"]:
+        if check["verdict"].text not in ("passed", "failed", "skipped"):
+            check["verdict"].refuse("is not passed, failed or skipped")
     record.results = [Result(node, record) for node in root["results"]]
     return record
