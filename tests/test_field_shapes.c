@@ -219,7 +219,21 @@ TEST(renumbered_parts_write_the_same_file_as_one) {
   expect(0, "cmp $T/one.vtu $T/parts.vtu");
 }
 
-RUN_TESTS(T(a_staggered_grid_shows_its_cells_alone), T(a_meshs_rows_are_its_cells_or_nodes_in_order),
+TEST(solvers_on_meshes_and_staggered_grids_write_the_same_files_from_any_parts) {
+  static const char *const cases[] = {"bench-tet", "poisson", "cloverleaf"};
+  for (int i = 0; i < COUNT_OF(cases); i++)
+    expect(0,
+           "for n in 1 3; do $E run %s --cells 9 --steps 2 --every 1 --backend serial --parts $n --output "
+           "$T/$n.csv "
+           "--output $T/$n.vtu || exit; done; for f in 0001.csv 0002.csv 0001.vtu; do cmp $T/1.$f $T/3.$f || "
+           "exit; done",
+           cases[i]);
+  assert_contains(expect(2, "$E run poisson --backend serial --output $T/a.vti")->err,
+                  "a mesh goes in a .vtu");
+}
+
+RUN_TESTS(T(solvers_on_meshes_and_staggered_grids_write_the_same_files_from_any_parts),
+          T(a_staggered_grid_shows_its_cells_alone), T(a_meshs_rows_are_its_cells_or_nodes_in_order),
           T(a_vtu_holds_mixed_shapes_as_vtk_winds_them),
           T(a_picture_of_a_mesh_has_no_gaps_and_is_exact_for_linear_values_on_nodes),
           T(one_wrong_cell_shows_however_small_and_deep), T(a_far_field_does_not_hide_the_airfoil),

@@ -54,7 +54,7 @@ bool csv_write(FILE *stream, column_reader *reader, failure *why) {
         char line[(3 + MOST_FIELDS) * sizeof values->text], *end = line;
         double columns[MOST_FIELDS];
         columns_at(reader, run.done + i, columns);
-        for (int axis = 0; axis < job->flow.dimensions; axis++)
+        for (int axis = 0; axis < 3 && axis < job->flow.dimensions; axis++)
           end = append_number(end, coordinates, coordinate(job, cell, axis), false);
         for (int column = 0; column < reader->columns; column++)
           end = append_number(end, values, columns[column], job->real_bytes == 4);

@@ -4,6 +4,7 @@
 #include "harness/output/picture.h"
 #include "harness/output/record.h"
 #include "harness/run/worker.h"
+#include "harness/workloads/workload.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -86,7 +87,8 @@ static bool can_preview(const setup *job) {
 #ifndef HAVE_PNG
   if (job->flow.dimensions > 1) return false;
 #endif
-  return job->quantities[0].name;
+  /* In 1D only the gas is a flow. */
+  return job->flow.dimensions > 1 || job->kind->has_schemes;
 }
 
 static json_t *describe_quantity(column_reader *reader, int group, double pixels, failure *why) {
@@ -105,7 +107,6 @@ static json_t *describe_quantity(column_reader *reader, int group, double pixels
   return described;
 }
 
-/* Only the gas has exact solutions, and its quantities are these three. */
 static json_t *describe_exact(const exact_solution *exact, int group) {
   double values[LONGEST_CURVE];
   int64_t cells = exact->job->mesh.cells[0];

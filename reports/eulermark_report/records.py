@@ -81,16 +81,15 @@ class Result:
             "parts": _several(node["parts"]),
             "ranks": _several(node["ranks"]),
             "memory": "" if node["memory"].text in ("host", "device") else node["memory"].text,
-            "grid": self.grid,
+            "grid": f"{self.grid} cells" if self.grid.isdigit() else self.grid,
         }
 
     def _few_threads(self) -> str:
         """Empty unless OpenMP ran on less than the whole machine."""
-        parts, machine = list(self.node["placement"]["parts"]), self.record.node["machine"]
+        parts = list(self.node["placement"]["parts"])
         if self.backend != "openmp" or len(parts) != 1 or _several(self.node["ranks"]):
             return ""
-        threads = parts[0]["units"].positive or math.inf
-        cores = min(machine["cores"].number or 0, machine["topology"]["cores"].number or math.inf)
+        threads, cores = parts[0]["units"].positive or math.inf, self.machine.cores or 0
         return f"{threads:.0f} of {cores:.0f} cores" if threads < cores else ""
 
     @cached_property
@@ -127,7 +126,10 @@ def _read_date(node: Node) -> datetime | None:
 def read_record(root: Node) -> Record:
     about = root["machine"]
     host = about["host"].text or "unnamed"
-    machine = Machine(host, host, about["processor"].text, about["cores"].number)
+    # Under mpirun or taskset, "cores" counts only those that the process was bound to.
+    machine = Machine(
+        host, host, about["processor"].text, about["topology"]["cores"].number or about["cores"].number
+    )
     record = Record(root, machine, _read_date(root["date"]))
     for check in root["checks"]:
         if check["verdict"].text not in ("passed", "failed", "skipped"):

@@ -62,9 +62,15 @@ def _caption(preview: Preview) -> str:
     return f"{joined([_scheme(preview), preview.result.precision, cut])}. Solved by {_origin(preview)}."
 
 
-def _moment(frame: Node) -> str:
+def _moment(preview: Preview, frame: Node) -> str:
+    """A run that iterates to a steady state has no time worth naming."""
     step, time = frame["step"].number or 0, frame["time"].number
-    return joined([f"t = {time:.4g}" if time and time != step else "", f"step {step:,.0f}"])
+    return joined(
+        [
+            f"t = {time:.4g}" if time and time != step and not preview.result.node["residuals"] else "",
+            f"step {step:,.0f}",
+        ]
+    )
 
 
 def _ends(frames: list[Node]) -> tuple[float, float]:
@@ -123,7 +129,7 @@ def _animate_line(preview: Preview, figure: Figure) -> FrameShower:
     title = _clock(axes, "right")
 
     def show(index: int) -> list[Artist]:
-        title.set_text(_moment(frames[index]))
+        title.set_text(_moment(preview, frames[index]))
         line.set_data(*preview.curve(frames[index]))
         return [line, title]
 
@@ -181,7 +187,7 @@ def _draw_map(preview: Preview, frames: list[Node], figure: Figure) -> tuple[Axe
 
 def _draw_picture(preview: Preview, figure: Figure) -> None:
     axes, _ = _draw_map(preview, preview.frames[-1:], figure)
-    _clock(axes, "left").set_text(_moment(preview.frames[-1]))
+    _clock(axes, "left").set_text(_moment(preview, preview.frames[-1]))
 
 
 def _animate_map(preview: Preview, figure: Figure) -> FrameShower:
@@ -191,7 +197,7 @@ def _animate_map(preview: Preview, figure: Figure) -> FrameShower:
     title = _clock(axes, "left")
 
     def show(index: int) -> list[Artist]:
-        title.set_text(_moment(frames[index]))
+        title.set_text(_moment(preview, frames[index]))
         image.set_data(map_of(frames[index]))
         return [image, title]
 
