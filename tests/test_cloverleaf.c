@@ -136,7 +136,7 @@ static void assert_no_spills(const char *architecture) {
                    "kernels"),
                *row;
   size_t index;
-  assert_int_equal(json_array_size(kernels), 14);
+  assert_int_equal(json_array_size(kernels), 12);
   json_array_foreach (kernels, index, row)
     assert_near(number_at(row, "spill_bytes") + number_at(row, "private_bytes"), 0, 0);
 }

@@ -17,10 +17,10 @@ enum {
   VOLUME_FLUX_Y,
   MOVED_X, /* the velocity after the Lagrangian step */
   MOVED_Y,
-  CELL_DENSITY,
-  CELL_ENERGY,
   SWEPT_X, /* the velocity after the first sweep */
   SWEPT_Y,
+  CELL_DENSITY,
+  CELL_ENERGY,
   FUSED_ARRAYS,
   NODE_FLUX = FUSED_ARRAYS,
   NODE_MASS_BEFORE,
@@ -30,6 +30,7 @@ enum {
   STAGED_ARRAYS,
 
   /* These take the place of arrays that are no longer needed. */
+  MOVED_DENSITY = SWEPT_X,
   SWEPT_DENSITY = STRESS,
   FIRST_MASS_FLUX = VELOCITY_Y,
   SECOND_MASS_FLUX = MOVED_Y,
@@ -44,7 +45,7 @@ typedef struct {
 } sweep;
 
 INLINE sweep sweep_of(int axis, int is_first) {
-  sweep first = {axis, 1, CELL_DENSITY, MOVED_X, SWEPT_DENSITY, SWEPT_X, FIRST_MASS_FLUX};
+  sweep first = {axis, 1, MOVED_DENSITY, MOVED_X, SWEPT_DENSITY, SWEPT_X, FIRST_MASS_FLUX};
   sweep second = {axis, 0, SWEPT_DENSITY, SWEPT_X, CELL_DENSITY, VELOCITY_X, SECOND_MASS_FLUX};
   return is_first ? first : second;
 }
@@ -64,4 +65,8 @@ INLINE box own_cells(part_place place) {
   cells.upper[0] = least_index(place.points[0], place.cells[0] - place.first[0]);
   cells.upper[1] = least_index(place.points[1], place.cells[1] - place.first[1]);
   return cells;
+}
+
+INLINE box padded(box points, int below, int above) {
+  return box_widened(box_widened(points, 0, below, above), 1, below, above);
 }

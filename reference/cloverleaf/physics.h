@@ -126,14 +126,14 @@ INLINE cell_flux flux_between_cells(real volume_flux, real low_volume, real high
 
 typedef struct {
   real x, y;
-} momentum_flux;
+} planar_vector;
 
-INLINE momentum_flux flux_between_nodes(real mass_flux, real low_mass, real high_mass, line_of_four u,
+INLINE planar_vector flux_between_nodes(real mass_flux, real low_mass, real high_mass, line_of_four u,
                                         line_of_four v, cell_metrics m) {
   int is_forward = mass_flux > 0;
   real share = ABS(mass_flux) * reciprocal(is_forward ? low_mass : high_mass);
   crossing way = crossing_of(is_forward, share, m);
-  momentum_flux flux = {mass_flux * carried(u, way, share), mass_flux * carried(v, way, share)};
+  planar_vector flux = {mass_flux * carried(u, way, share), mass_flux * carried(v, way, share)};
   return flux;
 }
 

@@ -30,6 +30,7 @@ static point at(const solver *s, index64 i, index64 j, int axis) {
 }
 
 static void exchange(solver *s, array_group group) {
+  if (s->problem->parts == 1 || s->exchange_failed) return;
   const eulermark_halo *halo = &s->problem->halo;
   const eulermark_harness *harness = s->harness;
   real *first = s->arrays + group.first * halo->size;
@@ -41,11 +42,15 @@ static void exchange(solver *s, array_group group) {
     first[n % group.count * halo->size + halo->receive[n / group.count]] = s->received[n];
 }
 
-static void fill_ghosts(solver *s, array_group group) {
-  if (s->problem->parts > 1 && !s->exchange_failed) exchange(s, group);
+static void reflect_at_walls(solver *s, array_group group) {
   const box rim = rim_range(s->clover->place);
   EACH_CELL (along, line, k, rim)
     reflect_rim_point(s->arrays, s->array, s->clover->place, group, along, line);
+}
+
+static void fill_ghosts(solver *s, array_group group) {
+  exchange(s, group);
+  reflect_at_walls(s, group);
 }
 
 static void show(const solver *s, int stage, cloverleaf_view view, int array) {
@@ -60,16 +65,17 @@ static real largest_squared_rate(solver *s) {
 }
 
 static void move_with_the_gas(solver *s, real dt) {
-  const box nodes = box_widened(box_widened(s->points, 0, 0, 1), 1, 0, 1);
-  EACH_CELL (i, j, k, s->cells) predict_stress(at(s, i, j, 0), s->metrics, dt);
-  fill_ghosts(s, stress_group());
+  const box nodes = padded(s->points, 0, 1), cells_around = padded(s->points, 1, 1);
+  exchange(s, stress_group());
+  EACH_CELL (i, j, k, cells_around) predict_stress(at(s, i, j, 0), s->metrics, dt);
+  reflect_at_walls(s, stress_group());
   show(s, 0, SHOW_STRESS, STRESS);
   EACH_CELL (i, j, k, nodes) accelerate_node(at(s, i, j, 0), s->metrics, dt);
-  EACH_CELL (i, j, k, s->points) move_cell(at(s, i, j, 0), s->metrics, dt);
+  EACH_CELL (i, j, k, s->points) correct_cell(at(s, i, j, 0), s->metrics, dt);
   fill_ghosts(s, moved_group());
   show(s, 0, SHOW_VELOCITY, MOVED_X);
   show(s, 0, SHOW_VOLUME_FLUXES, VOLUME_FLUX_X);
-  show(s, 0, SHOW_GAS, CELL_DENSITY);
+  show(s, 0, SHOW_GAS, MOVED_DENSITY);
 }
 
 static void remap(solver *s, sweep way) {

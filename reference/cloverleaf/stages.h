@@ -24,6 +24,11 @@ INLINE real get(point at, int array, int along, int across) {
 
 INLINE void put(point at, int array, real value) { at.here[array * at.between_arrays] = value; }
 
+INLINE void put_vector(point at, int array, planar_vector value) {
+  put(at, array, value.x);
+  put(at, array + 1, value.y);
+}
+
 INLINE corners square_from(point at, int array, int i, int j) {
   corners found = {get(at, array, i, j), get(at, array, i + 1, j), get(at, array, i, j + 1),
                    get(at, array, i + 1, j + 1)};
@@ -56,35 +61,45 @@ INLINE real find_viscosity(point cell, cell_metrics m) {
   return squared_rate(density, energy, viscosity, u, v, m);
 }
 
-INLINE void predict_stress(point cell, cell_metrics m, real dt) {
+INLINE real half_step_stress(point cell, cell_metrics m, real dt) {
   real growth = QUARTER * dt * spreading(at_nodes(cell, VELOCITY_X), at_nodes(cell, VELOCITY_Y), m);
-  put(cell, STRESS,
-      predicted_stress(get(cell, CELL_DENSITY, 0, 0), get(cell, CELL_ENERGY, 0, 0), get(cell, STRESS, 0, 0),
-                       growth));
+  return predicted_stress(get(cell, CELL_DENSITY, 0, 0), get(cell, CELL_ENERGY, 0, 0),
+                          get(cell, STRESS, 0, 0), growth);
 }
 
-INLINE void accelerate_node(point node, cell_metrics m, real dt) {
-  corners stress = in_cells(node, STRESS);
+INLINE planar_vector accelerated(point node, corners stress, cell_metrics m, real dt) {
   real per_mass = reciprocal(corner_sum(in_cells(node, CELL_DENSITY)));
-  real u = FMA(-2 * dt * m.per_width[0] * per_mass, x_jump(stress), get(node, VELOCITY_X, 0, 0)),
-       v = FMA(-2 * dt * m.per_width[1] * per_mass, y_jump(stress), get(node, VELOCITY_Y, 0, 0));
-  put(node, MOVED_X, u);
-  put(node, MOVED_Y, v);
+  planar_vector velocity = {
+      FMA(-2 * dt * m.per_width[0] * per_mass, x_jump(stress), get(node, VELOCITY_X, 0, 0)),
+      FMA(-2 * dt * m.per_width[1] * per_mass, y_jump(stress), get(node, VELOCITY_Y, 0, 0))};
+  return velocity;
 }
 
 /* The faces move at the mean of the old and new velocities, and the stress works on the cell. */
-INLINE void move_cell(point cell, cell_metrics m, real dt) {
-  corners u = at_nodes(cell, VELOCITY_X), v = at_nodes(cell, VELOCITY_Y), new_u = at_nodes(cell, MOVED_X),
-          new_v = at_nodes(cell, MOVED_Y);
+INLINE void move_cell(point cell, real stress, corners new_u, corners new_v, cell_metrics m, real dt) {
+  corners u = at_nodes(cell, VELOCITY_X), v = at_nodes(cell, VELOCITY_Y);
   real x_scale = QUARTER * dt * m.per_width[0], y_scale = QUARTER * dt * m.per_width[1];
   real left = x_scale * (left_sum(u) + left_sum(new_u)), right = x_scale * (right_sum(u) + right_sum(new_u));
   real low = y_scale * (low_sum(v) + low_sum(new_v)), high = y_scale * (high_sum(v) + high_sum(new_v));
   real growth = (right - left) + (high - low), density = get(cell, CELL_DENSITY, 0, 0);
-  real energy = FMA(-growth * get(cell, STRESS, 0, 0), reciprocal(density), get(cell, CELL_ENERGY, 0, 0));
-  put(cell, CELL_DENSITY, density * reciprocal(1 + growth));
-  put(cell, CELL_ENERGY, energy);
+  real energy = FMA(-growth * stress, reciprocal(density), get(cell, CELL_ENERGY, 0, 0));
+  put(cell, MOVED_DENSITY, density * reciprocal(1 + growth));
+  put(cell, MOVED_DENSITY + 1, energy);
   put(cell, VOLUME_FLUX_X, left);
   put(cell, VOLUME_FLUX_Y, low);
+}
+
+/* The Lagrangian step as three stages, each of which stores what it finds. */
+INLINE void predict_stress(point cell, cell_metrics m, real dt) {
+  put(cell, STRESS, half_step_stress(cell, m, dt));
+}
+
+INLINE void accelerate_node(point node, cell_metrics m, real dt) {
+  put_vector(node, MOVED_X, accelerated(node, in_cells(node, STRESS), m, dt));
+}
+
+INLINE void correct_cell(point cell, cell_metrics m, real dt) {
+  move_cell(cell, get(cell, STRESS, 0, 0), at_nodes(cell, MOVED_X), at_nodes(cell, MOVED_Y), m, dt);
 }
 
 /* The first sweep leaves what a cell has grown across it; the second leaves the grid's own volume. */
@@ -131,13 +146,13 @@ INLINE nodal_mass nodal_mass_at(point at, sweep s, int i) {
   return found;
 }
 
-INLINE momentum_flux momentum_flux_at(point at, sweep s, int i, real mass_flux, real low_mass, real high_mass,
+INLINE planar_vector momentum_flux_at(point at, sweep s, int i, real mass_flux, real low_mass, real high_mass,
                                       cell_metrics m) {
   return flux_between_nodes(mass_flux, low_mass, high_mass, line_from(at, s.velocity, i - 1),
                             line_from(at, s.velocity + 1, i - 1), m);
 }
 
-INLINE void remap_node(point node, sweep s, momentum_flux low, momentum_flux high, real mass_gain,
+INLINE void remap_node(point node, sweep s, planar_vector low, planar_vector high, real mass_gain,
                        real mass) {
   real per_mass = reciprocal(mass),
        u = remapped(get(node, s.velocity, 0, 0), low.x - high.x, mass_gain, per_mass),
@@ -167,15 +182,14 @@ INLINE void find_node_masses(point node, sweep s) {
 }
 
 INLINE void find_momentum_flux(point node, sweep s, cell_metrics m) {
-  momentum_flux flux =
+  planar_vector flux =
       momentum_flux_at(node, s, 0, get(node, NODE_FLUX, 0, 0), get(node, NODE_MASS_BEFORE, 0, 0),
                        get(node, NODE_MASS_BEFORE, 1, 0), m);
-  put(node, MOMENTUM_FLUX_X, flux.x);
-  put(node, MOMENTUM_FLUX_Y, flux.y);
+  put_vector(node, MOMENTUM_FLUX_X, flux);
 }
 
 INLINE void apply_momentum_fluxes(point node, sweep s) {
-  momentum_flux low = {get(node, MOMENTUM_FLUX_X, -1, 0), get(node, MOMENTUM_FLUX_Y, -1, 0)},
+  planar_vector low = {get(node, MOMENTUM_FLUX_X, -1, 0), get(node, MOMENTUM_FLUX_Y, -1, 0)},
                 high = {get(node, MOMENTUM_FLUX_X, 0, 0), get(node, MOMENTUM_FLUX_Y, 0, 0)};
   remap_node(node, s, low, high, get(node, NODE_FLUX, -1, 0) - get(node, NODE_FLUX, 0, 0),
              get(node, NODE_MASS_AFTER, 0, 0));

@@ -81,6 +81,6 @@ INLINE array_group moved_group(void) {
 /* What a sweep's nodes need, once its cells are done. */
 INLINE array_group swept_group(sweep s) {
   array_group first = {SWEPT_DENSITY, 3, {IN_CELLS, IN_CELLS, THROUGH_X + s.axis}};
-  array_group second = {SECOND_MASS_FLUX, 5, {THROUGH_X + s.axis, IN_CELLS, IN_CELLS, ALONG_X, ALONG_Y}};
+  array_group second = {SECOND_MASS_FLUX, 5, {THROUGH_X + s.axis, ALONG_X, ALONG_Y, IN_CELLS, IN_CELLS}};
   return s.is_first ? first : second;
 }

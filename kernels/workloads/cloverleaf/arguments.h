@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
   layout array;
+  part_place place;
   cell_metrics metrics;
   sweep way; /* for `staged`; a fused kernel knows its own */
 } step_parameters;

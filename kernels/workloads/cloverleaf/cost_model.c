@@ -34,21 +34,23 @@ kernel_cost INSTANCE(cloverleaf_cost_model)(const char *kernel) {
   const struct {
     const char *prefix;
     double flops, arrays;
-  } costs[] = {{"viscosity", mean_flops(viscosity_alone), 5},
-               {"pdv_predict", mean_flops(pdv_predict_at), 6},
-               {"accelerate", mean_flops(accelerate_at), 6},
-               {"pdv_correct", mean_flops(pdv_correct_at), 11},
-               {"advect_cells", cells, 6 + is_first},
-               {"advect_nodes", nodes, 6 + is_first},
-               {"cell_fluxes", mean_flops(cell_fluxes_at), 5.5},
-               {"cell_update", mean_flops(cell_update_at), 7.5},
-               {"node_masses", mean_flops(node_masses_at), 5.5},
-               {"node_fluxes", mean_flops(node_fluxes_at), 6},
-               {"node_update", mean_flops(node_update_at), 8},
-               {"kinetic_energy", mean_flops(kinetic_energy_at), 4},
-               {"walls", 2 * mean_group, 2 * mean_group},
-               {"pack", 0, 2 * mean_group + 8.0 / REAL_BYTES},
-               {"unpack", 0, 2 * mean_group + 8.0 / REAL_BYTES}};
+  } costs[] = {
+      {"viscosity", mean_flops(viscosity_alone), 5},
+      {"pdv_predict", mean_flops(pdv_predict_at), 6},
+      {"accelerate", mean_flops(accelerate_at), 6},
+      {"pdv_correct", mean_flops(pdv_correct_at), 11},
+      {"lagrange", mean_flops(pdv_predict_at) + mean_flops(accelerate_at) + mean_flops(pdv_correct_at), 11},
+      {"advect_cells", cells, 6 + is_first},
+      {"advect_nodes", nodes, 6 + is_first},
+      {"cell_fluxes", mean_flops(cell_fluxes_at), 5.5},
+      {"cell_update", mean_flops(cell_update_at), 7.5},
+      {"node_masses", mean_flops(node_masses_at), 5.5},
+      {"node_fluxes", mean_flops(node_fluxes_at), 6},
+      {"node_update", mean_flops(node_update_at), 8},
+      {"kinetic_energy", mean_flops(kinetic_energy_at), 4},
+      {"walls", 2 * mean_group, 2 * mean_group},
+      {"pack", 0, 2 * mean_group + 8.0 / REAL_BYTES},
+      {"unpack", 0, 2 * mean_group + 8.0 / REAL_BYTES}};
   for (int i = 0; i < COUNT_OF(costs); i++)
     if (strncmp(kernel, costs[i].prefix, strlen(costs[i].prefix)) == 0)
       return (kernel_cost){costs[i].flops, costs[i].arrays * REAL_BYTES};

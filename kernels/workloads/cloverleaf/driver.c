@@ -33,11 +33,19 @@ static box_field array_at(const solver *s, int array) {
   return box_field_in(&s->mover, s->buffers.arrays, array, s->parameters.array, s->points);
 }
 
-static void fill_ghosts(solver *s, array_group group) {
-  wall_parameters p = {s->parameters.array, s->clover->place, group};
+static void exchange(solver *s, array_group group) {
   s->halos.fields = group.count;
   if (s->problem->parts > 1) halo_link_exchange(&s->halos, array_at(s, group.first).start, NULL, NULL);
+}
+
+static void reflect_at_walls(solver *s, array_group group) {
+  wall_parameters p = {s->parameters.array, s->clover->place, group};
   session_map(&s->device, "walls", rim_range(p.place), ARGUMENTS(p, s->buffers));
+}
+
+static void fill_ghosts(solver *s, array_group group) {
+  exchange(s, group);
+  reflect_at_walls(s, group);
 }
 
 static void show(solver *s, int stage, const char *kernel, cloverleaf_view view, int array) {
@@ -50,15 +58,20 @@ static void show(solver *s, int stage, const char *kernel, cloverleaf_view view,
 }
 
 static void move_with_the_gas(solver *s) {
-  launch(s, "pdv_predict", s->cells);
-  fill_ghosts(s, stress_group());
-  show(s, 0, "viscosity or pdv_predict", SHOW_STRESS, STRESS);
-  launch(s, "accelerate", box_widened(box_widened(s->points, 0, 0, 1), 1, 0, 1));
-  launch(s, "pdv_correct", s->points);
+  const bool fused = cloverleaf_fuses_motion(&s->device.choice);
+  const char *for_cells = fused ? "lagrange" : "pdv_correct", *for_nodes = fused ? "lagrange" : "accelerate";
+  exchange(s, stress_group());
+  if (!fused) {
+    launch(s, "pdv_predict", padded(s->points, 1, 1));
+    reflect_at_walls(s, stress_group());
+    show(s, 0, "viscosity or pdv_predict", SHOW_STRESS, STRESS);
+    launch(s, for_nodes, padded(s->points, 0, 1));
+  }
+  launch(s, for_cells, s->points);
   fill_ghosts(s, moved_group());
-  show(s, 0, "accelerate", SHOW_VELOCITY, MOVED_X);
-  show(s, 0, "pdv_correct", SHOW_VOLUME_FLUXES, VOLUME_FLUX_X);
-  show(s, 0, "pdv_correct", SHOW_GAS, CELL_DENSITY);
+  show(s, 0, for_nodes, SHOW_VELOCITY, MOVED_X);
+  show(s, 0, for_cells, SHOW_VOLUME_FLUXES, VOLUME_FLUX_X);
+  show(s, 0, for_cells, SHOW_GAS, MOVED_DENSITY);
 }
 
 static void remap(solver *s, sweep way) {
@@ -173,7 +186,9 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
                 own_points(clover->place),
                 own_cells(clover->place),
                 CLOVERLEAF_SOLVER.tiles(problem, &link->choice),
-                .parameters = {.array = cloverleaf_layout(problem), .metrics = metrics_of(clover)}};
+                .parameters = {.array = cloverleaf_layout(problem),
+                               .place = clover->place,
+                               .metrics = metrics_of(clover)}};
   kernel_source source;
   CLOVERLEAF_SOLVER.source(problem, &link->choice, &source);
   session *device = link->device = &s->device;

@@ -62,14 +62,14 @@ INLINE void advect_nodes(const native_task *task, sweep s) {
       *kept(rows, KEPT_AFTER, i, ahead, 0) = found.after;
     }
     EACH_IN_ROW(i, gaps, j) {
-      momentum_flux flux =
+      planar_vector flux =
           momentum_flux_at(point_at(b.arrays, p.array, i, j, s.axis), s, 0, *kept(rows, KEPT_FLUX, i, j, 0),
                            *kept(rows, KEPT_BEFORE, i, j, 0), *kept(rows, KEPT_BEFORE, i, j, 1), p.metrics);
       *kept(rows, KEPT_X, i, j, 0) = flux.x;
       *kept(rows, KEPT_Y, i, j, 0) = flux.y;
     }
     EACH_IN_ROW(i, cells, j) {
-      momentum_flux low = {*kept(rows, KEPT_X, i, j, -1), *kept(rows, KEPT_Y, i, j, -1)},
+      planar_vector low = {*kept(rows, KEPT_X, i, j, -1), *kept(rows, KEPT_Y, i, j, -1)},
                     high = {*kept(rows, KEPT_X, i, j, 0), *kept(rows, KEPT_Y, i, j, 0)};
       remap_node(point_at(b.arrays, p.array, i, j, s.axis), s, low, high,
                  *kept(rows, KEPT_FLUX, i, j, -1) - *kept(rows, KEPT_FLUX, i, j, 0),

@@ -1,5 +1,4 @@
-/* The CloverLeaf kernels that are one stage of the reference each. `fused` replaces the five of a sweep by
- * two. */
+/* The CloverLeaf kernels that are one stage of the reference each. `fused` replaces most of them. */
 #pragma once
 
 #include "kernels/workloads/cloverleaf/arguments.h"
@@ -44,11 +43,11 @@ MAP_KERNEL(kinetic_energy, step_parameters, step_buffers)
   }                                                                                                          \
   MAP_KERNEL(name, step_parameters, step_buffers)
 
+#if !HAS_GROUPS || STAGED
 STAGE_KERNEL(pdv_predict, 0, predict_stress, p.metrics, b.clock->now.dt)
 STAGE_KERNEL(accelerate, 0, accelerate_node, p.metrics, b.clock->now.dt)
-STAGE_KERNEL(pdv_correct, 0, move_cell, p.metrics, b.clock->now.dt)
+STAGE_KERNEL(pdv_correct, 0, correct_cell, p.metrics, b.clock->now.dt)
 
-#if !HAS_GROUPS || STAGED
 STAGE_KERNEL(cell_fluxes, p.way.axis, find_cell_flux, p.way, p.metrics)
 STAGE_KERNEL(cell_update, p.way.axis, apply_cell_fluxes, p.way)
 STAGE_KERNEL(node_masses, p.way.axis, find_node_masses, p.way)

@@ -22,13 +22,16 @@ static kernel_cost cost(const eulermark_problem *problem, const device_choice *c
 
 static int list_kernels(const eulermark_problem *problem, const device_choice *choice,
                         kernel_resources *kernels) {
-  static const char *const common[] = {"viscosity", "time_step",  "pdv_predict",
-                                       "walls",     "accelerate", "pdv_correct"};
+  static const char *const motion[] = {"pdv_predict", "accelerate", "pdv_correct"};
   static const char *const staged[] = {"cell_fluxes", "cell_update", "node_masses", "node_fluxes",
                                        "node_update"};
   const int size = map_group_size(&choice->info);
   int count = 0;
-  for (int i = 0; i < COUNT_OF(common); i++) list_kernel(kernels, &count, common[i], size);
+  list_kernel(kernels, &count, "viscosity", size);
+  list_kernel(kernels, &count, "time_step", size);
+  for (int i = 0; i < COUNT_OF(motion); i++)
+    list_kernel(kernels, &count, cloverleaf_fuses_motion(choice) ? "lagrange" : motion[i], size);
+  list_kernel(kernels, &count, "walls", size);
   for (int i = 0; choice->variant == VARIANT_STAGED && i < COUNT_OF(staged); i++)
     list_kernel(kernels, &count, staged[i], size);
   for (int i = 0; choice->variant == VARIANT_FUSED && i < 8; i++)
