@@ -36,12 +36,12 @@ INLINE void advect_cells(const native_task *task, sweep s) {
   const box faces = box_widened(cells, s.axis, 0, 1);
   for (index64 j = cells.lower[1] - s.axis, ahead = cells.lower[1]; j < cells.upper[1]; j++, ahead++) {
     EACH_IN_ROW(i, faces, ahead) {
-      cell_flux flux = cell_flux_at(point_at(b.arrays, p.array, i, ahead, s.axis), s, 0, p.metrics);
+      cell_flux flux = cell_flux_at(point_in(p, b, i, ahead, s.axis), s, 0, p.metrics);
       *kept(rows, KEPT_FLUX, i, ahead, 0) = flux.mass;
       *kept(rows, KEPT_ENERGY, i, ahead, 0) = flux.energy;
     }
     EACH_IN_ROW(i, cells, j) {
-      point cell = point_at(b.arrays, p.array, i, j, s.axis);
+      point cell = point_in(p, b, i, j, s.axis);
       cell_flux low = {*kept(rows, KEPT_FLUX, i, j, 0), *kept(rows, KEPT_ENERGY, i, j, 0)},
                 high = {*kept(rows, KEPT_FLUX, i, j, 1), *kept(rows, KEPT_ENERGY, i, j, 1)};
       remap_cell(cell, s, low, high);
@@ -56,14 +56,14 @@ INLINE void advect_nodes(const native_task *task, sweep s) {
   const box donors = box_widened(cells, s.axis, 1, 1), gaps = box_widened(cells, s.axis, 1, 0);
   for (index64 j = cells.lower[1] - 2L * s.axis, ahead = j + s.axis; j < cells.upper[1]; j++, ahead++) {
     EACH_IN_ROW(i, donors, ahead) {
-      nodal_mass found = nodal_mass_at(point_at(b.arrays, p.array, i, ahead, s.axis), s, 0);
+      nodal_mass found = nodal_mass_at(point_in(p, b, i, ahead, s.axis), s, 0);
       *kept(rows, KEPT_FLUX, i, ahead, 0) = found.flux;
       *kept(rows, KEPT_BEFORE, i, ahead, 0) = found.before;
       *kept(rows, KEPT_AFTER, i, ahead, 0) = found.after;
     }
     EACH_IN_ROW(i, gaps, j) {
       planar_vector flux =
-          momentum_flux_at(point_at(b.arrays, p.array, i, j, s.axis), s, 0, *kept(rows, KEPT_FLUX, i, j, 0),
+          momentum_flux_at(point_in(p, b, i, j, s.axis), s, 0, *kept(rows, KEPT_FLUX, i, j, 0),
                            *kept(rows, KEPT_BEFORE, i, j, 0), *kept(rows, KEPT_BEFORE, i, j, 1), p.metrics);
       *kept(rows, KEPT_X, i, j, 0) = flux.x;
       *kept(rows, KEPT_Y, i, j, 0) = flux.y;
@@ -71,7 +71,7 @@ INLINE void advect_nodes(const native_task *task, sweep s) {
     EACH_IN_ROW(i, cells, j) {
       planar_vector low = {*kept(rows, KEPT_X, i, j, -1), *kept(rows, KEPT_Y, i, j, -1)},
                     high = {*kept(rows, KEPT_X, i, j, 0), *kept(rows, KEPT_Y, i, j, 0)};
-      remap_node(point_at(b.arrays, p.array, i, j, s.axis), s, low, high,
+      remap_node(point_in(p, b, i, j, s.axis), s, low, high,
                  *kept(rows, KEPT_FLUX, i, j, -1) - *kept(rows, KEPT_FLUX, i, j, 0),
                  *kept(rows, KEPT_AFTER, i, j, 0));
     }

@@ -20,7 +20,7 @@ INLINE void mirror_at_walls(real *low, real *own, real *high, index64 middle, in
 /* From the stress in nine cells to the velocity at four nodes, and so to one cell. */
 INLINE void lagrange_at(index64 i, index64 j, index64 k, step_parameters p, step_buffers b) {
   if (IS_IDLE(b)) return;
-  const point cell = point_at(b.arrays, p.array, i, j, 0);
+  const point cell = point_in(p, b, i, j, 0);
   const real dt = b.clock->now.dt;
   real stress[3][3];
   planar_vector moved[2][2];

@@ -7,6 +7,15 @@
 /* A GPU runs the rest of a batch after the clock halts. On a CPU the driver sees it at once, and stops. */
 #define IS_IDLE(b) (HAS_GROUPS && (b).clock->halted)
 
+INLINE point point_in(step_parameters p, step_buffers b, index64 i, index64 j, int axis) {
+#ifdef FIXED_SIZE
+  /* As constants the strides fold into the instructions. */
+  p.array.size = FIXED_SIZE;
+  p.array.stride[1] = FIXED_ROW;
+#endif
+  return point_at(b.arrays, p.array, i, j, axis);
+}
+
 /* Run at one index. */
 INLINE void time_step_at(index64 i, index64 j, index64 k, pace_parameters p, pace_buffers b) {
   GLOBAL batch_clock *clock = b.clock;
@@ -28,18 +37,18 @@ INLINE void walls_at(index64 i, index64 j, index64 k, wall_parameters p, step_bu
 MAP_KERNEL(walls, wall_parameters, step_buffers)
 
 INLINE real viscosity_at(index64 i, index64 j, index64 k, step_parameters p, step_buffers b) {
-  return IS_IDLE(b) ? 0 : find_viscosity(point_at(b.arrays, p.array, i, j, 0), p.metrics);
+  return IS_IDLE(b) ? 0 : find_viscosity(point_in(p, b, i, j, 0), p.metrics);
 }
 MAXIMUM_KERNEL(viscosity, step_parameters, step_buffers)
 
 INLINE void kinetic_energy_at(index64 i, index64 j, index64 k, step_parameters p, step_buffers b) {
-  find_kinetic_energy(point_at(b.arrays, p.array, i, j, 0));
+  find_kinetic_energy(point_in(p, b, i, j, 0));
 }
 MAP_KERNEL(kinetic_energy, step_parameters, step_buffers)
 
 #define STAGE_KERNEL(name, axis, stage, ...)                                                                 \
   INLINE void name##_at(index64 i, index64 j, index64 k, step_parameters p, step_buffers b) {                \
-    if (!IS_IDLE(b)) stage(point_at(b.arrays, p.array, i, j, axis), __VA_ARGS__);                            \
+    if (!IS_IDLE(b)) stage(point_in(p, b, i, j, axis), __VA_ARGS__);                                         \
   }                                                                                                          \
   MAP_KERNEL(name, step_parameters, step_buffers)
 

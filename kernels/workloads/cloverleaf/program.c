@@ -89,6 +89,9 @@ static void find_source(const eulermark_problem *problem, const device_choice *c
                         kernel_source *source) {
   source_for(source, "cloverleaf", cloverleaf_kernel_text, 2, problem, &choice->info);
   source_define(source, "STAGED", choice->variant == VARIANT_STAGED);
+  if (problem->halo.size < 1 << 19) return; /* too small to repay a compilation for each size */
+  source_define(source, "FIXED_SIZE", problem->halo.size);
+  source_define(source, "FIXED_ROW", problem->halo.stride[1]);
 }
 
 const tuned_solver CLOVERLEAF_SOLVER = {driver, device_bytes, fits, find_source, list_kernels, cost, tiles};
