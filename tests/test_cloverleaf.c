@@ -86,7 +86,22 @@ TEST(a_bad_deck_is_refused_with_its_line_and_cause) {
   assert_contains(expect(2, "$E run $T/bad.in --backend reference")->err, "without *endclover");
 }
 
-TEST(a_run_that_cannot_go_on_fails) {
+/* Compression and then the flow limit these steps, and sound does not. The time is CloverLeaf_ref's. */
+TEST(cold_jets_take_the_originals_steps_until_an_energy_is_negative) {
+  write_scratch(
+      "jets.in",
+      "*clover\nx_cells=20 y_cells=24 initial_timestep=1\nstate 1 density=1 energy=0.1\n"
+      "state 2 density=1 energy=0.1 geometry=rectangle xmin=20 xmax=50 ymin=30 ymax=70 xvel=3 yvel=1\n"
+      "state 3 density=2 energy=0.2 geometry=rectangle xmin=55 xmax=80 ymin=40 ymax=80 xvel=-3 "
+      "yvel=-4\n*endclover\n");
+  assert_near(number_at(result_at(expect(0, "$E run $T/jets.in --steps 5 --backend serial --json -"), 0),
+                        "simulated_time"),
+              1.8833805, 1e-7);
+  assert_contains(expect(1, "$E run $T/jets.in --backend serial 2>&1")->out,
+                  "left the physical range in step 6");
+}
+
+TEST(a_run_whose_step_collapses_fails) {
   write_scratch("short.in", "*clover\n" TWO_STATES "timestep_rise=0.1\n*endclover\n");
   assert_contains(expect(1, "$E run $T/short.in --backend serial 2>&1")->out, "fell below 1e-7");
   assert_contains(expect(1, "$E run $T/short.in --backend reference 2>&1")->out, "fell below 1e-7");
@@ -104,6 +119,13 @@ TEST(random_grids_parts_and_tiles_give_the_references_bits) {
                across, up, 1 + random_below(9), 1 + random_below(4), round % 3 ? "fp64" : "fp32"),
         2, "bitwise");
   }
+}
+
+TEST(fast_math_passes_where_the_viscosity_magnifies_rounding) {
+  skip_unless(succeeds("$E run sod --steps 1 --backend serial --math fast"), "this build has no fast math");
+  assert_verdicts(
+      expect(0, "$E verify " SHAPES " --cells 200x150 --steps 32 --math fast --backend serial --json -"), 1,
+      "tolerance");
 }
 
 /* An odd number of steps would leave a repeat with the wrong sweep first, if a reset forgot it. */
@@ -157,7 +179,9 @@ TEST(the_kernels_suit_hip) {
 RUN_TESTS(T(the_reference_gives_the_originals_summaries),
           T(a_deck_with_every_shape_and_moving_walls_gives_the_originals_result),
           T(a_deck_may_be_typed_in_any_of_the_originals_ways_or_as_a_case_file),
-          T(a_bad_deck_is_refused_with_its_line_and_cause), T(a_run_that_cannot_go_on_fails),
-          T(random_grids_parts_and_tiles_give_the_references_bits), T(timed_repeats_start_afresh),
+          T(a_bad_deck_is_refused_with_its_line_and_cause),
+          T(cold_jets_take_the_originals_steps_until_an_energy_is_negative),
+          T(a_run_whose_step_collapses_fails), T(random_grids_parts_and_tiles_give_the_references_bits),
+          T(fast_math_passes_where_the_viscosity_magnifies_rounding), T(timed_repeats_start_afresh),
           T(fields_are_written_for_cells), T(the_gpu_kernels_have_no_race_and_stop_at_the_end),
           T(the_kernels_suit_cuda), T(the_kernels_suit_hip))

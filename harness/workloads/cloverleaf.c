@@ -89,6 +89,8 @@ static bool prepare(setup *job, failure *why) {
   for (int axis = 0; axis < 2; axis++) job->points.cells[axis]++;
   job->fields = CLOVERLEAF_FIELDS;
   job->stages = CLOVERLEAF_EXCHANGES;
+  /* Rounding can tip the viscosity's switch in the next step. A benchmark is too large to check so often. */
+  job->leg_steps = job->flow.sized_by_device ? 0 : 1;
   job->halo = (halo_shape){.depth = CLOVERLEAF_DEPTH, .corners = true};
   memcpy(job->field_table, fields, sizeof fields);
   memcpy(job->quantities, written, sizeof written);
