@@ -34,7 +34,7 @@ demo: all
 
 ifeq ($(filter setup clean,$(MAKECMDGOALS)),)
 include tools/features.mk tools/rules.mk kernels/kernels.mk $(wildcard domain/*.mk cases/*.mk) harness/harness.mk tests/tests.mk tools/tools.mk \
-  $(wildcard reports/reports.mk tests/fuzz/fuzz.mk)
+  reports/reports.mk tests/fuzz/fuzz.mk packaging/packaging.mk
 -include $(shell find $(BUILD)/obj* -name '*.d' 2>/dev/null)
 endif
 endif

@@ -8,7 +8,8 @@ $(BUILD)/text/cases.c: $(sort $(wildcard cases/*.ini)) tools/embed
 $(BUILD)/text/golden.c: cases/golden.txt $(sort $(wildcard cases/golden-*.txt)) tools/embed
 	$(call SAY,embed) tools/embed table golden $(filter %.txt,$^) > $@
 
-COMMIT := $(or $(shell git describe --always --dirty --abbrev=12 2>/dev/null),unknown)
+# An archive from `make dist` names its commit in a file.
+COMMIT := $(or $(shell grep -o '^[0-9a-f]\{12\}' packaging/commit),$(shell git describe --always --dirty --abbrev=12 2>/dev/null),unknown)
 $(shell mkdir -p $(BUILD)/text)
 VERSION_SOURCE := const char build_commit[] = "$(COMMIT)", build_compiler[] = "$(if $(IS_CLANG),,gcc )" __VERSION__, \
   build_flags[] = "$(subst ",\",$(strip $(CFLAGS) $(STRICT_MATH) $(SANITIZERS); kernels $(VECTORISE)))";

@@ -52,6 +52,7 @@ typedef struct {
   double conditioning; /* how many times a step magnifies a rounding error; it scales the tolerance, and
                           starts at 1 */
   int leg_steps;       /* the most steps that a tolerance may span, if rounding grows fast; else zero */
+  double host_bytes;   /* of each point, that a part takes of the host beside its solver's memory */
   bool has_solids;
 } setup;
 

@@ -114,7 +114,13 @@ static bool check_memory(const trial *plan, failure *why) {
     double on_device = 0;
     for (int other = 0; other <= i; other++)
       on_device += same_device(&plan->targets[other], place) ? bytes[other] : 0;
-    on_host += place->info.is_gpu ? 0 : bytes[i] * trial_node_ranks(plan);
+    /* A GPU's tables are made on the host too. */
+    double described = plan->job.host_bytes * (double)box_size(part.cells);
+    on_host += (described + (place->info.is_gpu && described == 0 ? 0 : bytes[i])) * trial_node_ranks(plan);
+    if (place->info.is_gpu && on_host > (double)host_available_memory())
+      return FAIL(why, FAILURE_INPUT,
+                  "too large for the memory: preparing it needs %s, and the host has %s free",
+                  text_of_bytes(on_host).text, text_of_bytes((double)host_available_memory()).text);
     double needed = place->info.is_gpu ? on_device : on_host;
     if (needed > (double)place->info.memory && place->kind != TARGET_PORT)
       return FAIL(why, FAILURE_INPUT, "too large for the memory: it needs %s, and %s has %s free",

@@ -49,6 +49,8 @@ static bool prepare(setup *job, failure *why) {
     flow->steady.must_converge = true;
   }
   if (flow->limiter == EULERMARK_FIRST_ORDER) job->halo.depth = 1;
+  job->host_bytes = 30 + job->elements->faces *
+                             (flow->limiter == EULERMARK_FIRST_ORDER ? 30 : 54 + 8 * job->elements->faces);
   for (int axis = 0; axis < flow->dimensions && !*flow->mesh_path; axis++)
     job->halo.periodic[axis] = flow->sides[2L * axis].kind == EULERMARK_PERIODIC;
   HASH(&job->hash, flow->gamma, flow->cfl, flow->steady.residual);

@@ -63,8 +63,10 @@ static void measure_faces(void *context, slice places) {
   part_arrays *a = context;
   for (int64_t place = places.first, slot = place * a->part->faces; place < places.end; place++) {
     int64_t id = id_at(a, place);
-    const int32_t *ahead = a->whole->cell_nodes + id_at(a, least_index(place + 8, places.end - 1)) * a->whole->corners;
-    for (int corner = 0; corner < a->whole->corners && ahead[corner] >= 0; corner++) __builtin_prefetch(a->whole->nodes[ahead[corner]]);
+    const int32_t *ahead =
+        a->whole->cell_nodes + id_at(a, least_index(place + 8, places.end - 1)) * a->whole->corners;
+    for (int corner = 0; corner < a->whole->corners && ahead[corner] >= 0; corner++)
+      __builtin_prefetch(a->whole->nodes[ahead[corner]]);
     if (a->rings.ids) memcpy(a->centres[place], a->whole->centres[id], sizeof *a->centres);
     if (a->rings.ids) a->volumes[place] = a->whole->volumes[id];
     for (int face = 0; face < a->part->faces; face++, slot++) {

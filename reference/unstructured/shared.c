@@ -22,12 +22,9 @@ const eulermark_port *unstructured_reference(const eulermark_problem *problem) {
   return ports[unstructured_instance_index(problem)];
 }
 
-/* Its own arrays, and the description that it reads. */
 int64_t unstructured_reference_bytes(const eulermark_problem *problem) {
   const eulermark_unstructured *part = problem->details;
-  int64_t faces = part->faces, states = 4 + faces;
-  return problem->halo.size *
-         (states * problem->field_count * problem->real_bytes + faces * (53 + 8 * faces));
+  return problem->halo.size * (3 + part->faces) * problem->field_count * problem->real_bytes;
 }
 
 void unstructured_frame(const eulermark_unstructured *part, int64_t slot, double frame[4]) {

@@ -1,9 +1,9 @@
 # `make fuzz` gives each parser to libFuzzer for FUZZ_SECONDS. Corpora and findings stay in build/fuzz.
 FUZZ_SECONDS ?= 60
 FUZZ_CC ?= clang
-FUZZ_TARGETS := gmsh su2 case deck
+FUZZ_TARGETS := gmsh su2 case deck table record
 # The rest of the library is linked as it is.
-FUZZED_SOURCES := $(filter support/text.c domain/mesh% harness/input/% harness/workloads/cloverleaf%,$(LIBRARY_SOURCES))
+FUZZED_SOURCES := $(filter support/text.c domain/mesh% harness/input/% harness/workloads/% harness/reproduce/% harness/score/% harness/cli/%,$(LIBRARY_SOURCES))
 .PHONY: fuzz $(FUZZ_TARGETS:%=fuzz-%)
 
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
@@ -11,7 +11,7 @@ $(BUILD)/obj-fuzz/%.o: %.c
 	$(call SAY,compile) $(FUZZ_CC) $(LANGUAGE) $(FUZZ_FLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/fuzz/gmsh $(BUILD)/fuzz/su2: $(call objects,obj-fuzz,tests/fuzz/mesh.c)
-$(BUILD)/fuzz/case $(BUILD)/fuzz/deck: $(BUILD)/fuzz/%: $(BUILD)/obj-fuzz/tests/fuzz/%.o
+$(addprefix $(BUILD)/fuzz/,case deck table record): $(BUILD)/fuzz/%: $(BUILD)/obj-fuzz/tests/fuzz/%.o
 $(FUZZ_TARGETS:%=$(BUILD)/fuzz/%): $(call objects,obj-fuzz,$(FUZZED_SOURCES)) $(filter-out $(call objects,obj,$(FUZZED_SOURCES)),$(LIBRARY))
 	$(call SAY,link) $(FUZZ_CC) $(FUZZ_FLAGS) $^ -o $@ $(LIBS)
 
@@ -19,6 +19,8 @@ FUZZ_SEEDS_gmsh := $(wildcard tests/fuzz/seeds/*.msh)
 FUZZ_SEEDS_su2 := $(wildcard tests/fuzz/seeds/*.su2)
 FUZZ_SEEDS_case := $(wildcard cases/*.ini)
 FUZZ_SEEDS_deck := $(wildcard tests/fuzz/seeds/*.in)
+FUZZ_SEEDS_table := $(wildcard cases/tables/*.ini)
+FUZZ_SEEDS_record := $(wildcard tests/data/*.json)
 
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(BUILD)/fuzz/%

@@ -1,0 +1,3 @@
+repo:
+  namespace: eulermark
+  api: v2.0
