@@ -124,6 +124,10 @@ int main(int argc, char **argv) {
   if (parsed && !started) why = starting;
   if (!(parsed && started && run_command(&self, &why)) && is_first)
     fprintf(stderr, "eulermark: %s\n", why.message);
+  if ((fflush(stdout) != 0 || ferror(stdout)) && why.kind != FAILURE_INPUT) {
+    perror("eulermark: cannot write the standard output");
+    why.kind = FAILURE_INPUT;
+  }
   if (started) world_merge(&why.kind, sizeof why.kind, merge_first);
   command_release(&self);
   world_stop();
