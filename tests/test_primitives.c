@@ -23,9 +23,10 @@ static list_run *open_list(const char *backend, int64_t count, int real_bytes) {
   target place;
   changes.cells[changes.cell_counts++] = count;
   changes.real_bytes = real_bytes;
-  assert_true(run && case_load("primitives", &flow, &why) && setup_create(&flow, &changes, &run->job, &why) &&
-              instance_describe(&run->solver, &run->job, range_of(count), NULL, &why) &&
-              target_parse(backend, false, &place, &why) && target_resolve(&catalog, 0, &place, &why));
+  if (!(run && case_load("primitives", &flow, &why) && setup_create(&flow, &changes, &run->job, &why) &&
+        instance_describe(&run->solver, &run->job, range_of(count), NULL, &why) &&
+        target_parse(backend, false, &place, &why) && target_resolve(&catalog, 0, &place, &why)))
+    fail_msg("%s", why.message);
   const eulermark_port *port = run->job.kind->reference(&run->solver.problem);
   if (target_is_backend(&place)) {
     run->solver.harness.choice =

@@ -48,7 +48,7 @@ INLINE void start_products(real kept[SHARE], box cells, int vector, poisson_para
       __builtin_prefetch(b.columns + entry + ENTRIES_AHEAD);
       __builtin_prefetch(b.weights + entry + ENTRIES_AHEAD);
       EACH (q, QUADS) {
-        const int *at = b.columns + entry + q * QUAD;
+        const int *at = b.columns + entry + (index64)q * QUAD;
         const quad others = {x[at[0]], x[at[1]], x[at[2]], x[at[3]]},
                    weights = ((const quad *)(b.weights + entry))[q];
         quad sum = sums[q], mine = own[q];
