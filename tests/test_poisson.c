@@ -2,6 +2,8 @@
 #include "tests/support/device_checks.h"
 #include "tests/support/testing.h"
 
+#include "harness/workloads/poisson.h"
+
 #include <limits.h>
 #include <unistd.h>
 
@@ -88,6 +90,17 @@ TEST(each_piece_of_a_mesh_needs_a_fixed_boundary_and_later_lines_hold) {
   assert_contains(rows, " 3,1,7 ");
 }
 
+static void require_pass(void *count, const check_outcome *check) {
+  if (!check_passed(check)) fail_msg("%s: %s", check->name, check->detail);
+  ++*(int *)count;
+}
+
+TEST(the_reference_is_of_second_order_and_holds_linear_solutions) {
+  int count = 0;
+  poisson_check_truth(&(check_log){require_pass, &count}, false);
+  assert_int_equal(count, 4);
+}
+
 TEST(a_solved_problem_takes_no_iteration) {
   write_scratch("flat.ini", SQUARE "[boundary]\ndefault = fixed 300\n");
   const outcome *ran = expect(0, "$E verify $T/flat.ini --backend serial --json -");
@@ -162,7 +175,8 @@ TEST(hip_has_no_spill_and_runs_on_a_stand_in) {
   assert_runs_on_stand_in("hip", "poisson --cells 5 --steps 3 --precision fp32");
 }
 
-RUN_TESTS(T(it_matches_arcanefem), T(a_square_matches_its_series_in_any_units),
+RUN_TESTS(T(it_matches_arcanefem), T(the_reference_is_of_second_order_and_holds_linear_solutions),
+          T(a_square_matches_its_series_in_any_units),
           T(each_piece_of_a_mesh_needs_a_fixed_boundary_and_later_lines_hold),
           T(a_solved_problem_takes_no_iteration), T(bad_cases_are_refused_with_their_cause),
           T(a_profile_shows_the_assembly_apart_from_the_iterations),

@@ -10,12 +10,26 @@ static solution *solve_box(int dimensions, int side, const char *rest) {
                           dimensions == 2 ? "triangles" : "tetrahedra", rest);
 }
 
+/* Weighted by volume. A plain mean would overweight the boundary's nodes, which have no error, and by more on
+ * the coarser mesh. */
+static double l2_error(const solution *solved) {
+  if (!solved) return NAN;
+  const mesh *cells = solved->job.elements;
+  double sum = 0;
+  for (int64_t place = 0; place < cells->cell_count * cells->corners; place++) {
+    int32_t node = cells->cell_nodes[place];
+    double error = block_value(&solved->state, 0, node) - poisson_manufactured_at(cells, node);
+    sum += cells->volumes[place / cells->corners] * error * error;
+  }
+  return sqrt(sum / cells->corners);
+}
+
 static void check_order(const check_log *log, int dimensions, int coarse) {
   check_outcome check = {.bound = 1.9, .is_least = true};
   for (int i = 0; i < 2; i++) {
     solution *solved = solve_box(dimensions, coarse << i, "[poisson]\nmanufactured=yes\n");
     check.cells[i] = coarse << i;
-    check.errors[i] = solution_total(solved, "rms_error");
+    check.errors[i] = l2_error(solved);
     solution_release(solved);
   }
   check.value = log2(check.errors[0] / check.errors[1]);
