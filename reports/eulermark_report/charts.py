@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -50,7 +51,7 @@ def tick_text(value: float, _: object = None) -> str:
     for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
         if size <= abs(value) < 1e15 and value % 100 == 0:
             return f"{value / size:g}{suffix}"
-    return f"{value:,g}" if not 0 < abs(value) < 1e-3 else f"{value:.0e}".replace("e-0", "e-")
+    return re.sub(r"\.?0*e-0?", "e-", f"{value:.4e}") if 0 < abs(value) < 1e-3 else f"{value:,g}"
 
 
 def tick_logarithmically(axis: Axis) -> None:
