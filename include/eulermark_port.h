@@ -147,6 +147,8 @@ typedef struct {
   const eulermark_boundary *boundaries;
   eulermark_viscosity viscous;
   const eulermark_wall *walls; /* one for each boundary */
+  const double (
+      *to_faces)[3]; /* with viscosity: from the centre, at each slot of every place but the ghosts */
 } eulermark_unstructured;
 
 #ifdef __cplusplus

@@ -10,12 +10,6 @@ static bool through_host(const halo_link *link) {
   return link->device->choice.info.has_groups && !link->harness->direct_halos;
 }
 
-static device_buffer upload_cells(session *device, const int64_t *cells, int64_t count) {
-  device_buffer list = session_allocate(device, MEMORY_DEVICE, count * (int64_t)sizeof *cells);
-  session_write(device, list, cells, count * (int64_t)sizeof *cells);
-  return list;
-}
-
 void halo_link_open(halo_link *link, const eulermark_problem *problem, const driver_harness *harness,
                     session *device) {
   halo_link_open_for(link, problem, harness, device, problem->field_count);
@@ -25,8 +19,9 @@ void halo_link_open_for(halo_link *link, const eulermark_problem *problem, const
                         session *device, int fields) {
   const eulermark_halo *halo = &problem->halo;
   *link = (halo_link){.problem = problem, .harness = harness, .device = device, .fields = fields};
-  link->send_cells = upload_cells(device, halo->send, halo->send_count);
-  link->receive_cells = upload_cells(device, halo->receive, halo->receive_count);
+  link->send_cells = session_upload(device, halo->send, halo->send_count * (int64_t)sizeof *halo->send);
+  link->receive_cells =
+      session_upload(device, halo->receive, halo->receive_count * (int64_t)sizeof *halo->receive);
   link->host_packed = link->packed =
       session_allocate(device, MEMORY_DEVICE, message_bytes(link, halo->send_count));
   link->host_arrived = link->arrived =

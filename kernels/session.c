@@ -105,6 +105,12 @@ void session_write(session *self, device_buffer to, const void *from, int64_t by
   session_finish(self, QUEUE_COMPUTE);
 }
 
+device_buffer session_upload(session *self, const void *from, int64_t bytes) {
+  device_buffer there = session_allocate(self, MEMORY_DEVICE, bytes);
+  session_write(self, there, from, bytes);
+  return there;
+}
+
 void session_read(session *self, void *to, device_buffer from, int64_t bytes) {
   session_copy(self, QUEUE_COMPUTE, COPY_TO_HOST, host_buffer(to), from, bytes);
   session_finish(self, QUEUE_COMPUTE);

@@ -92,6 +92,9 @@ void session_copy(session *self, queue_name queue, copy_direction direction, dev
 void session_write(session *self, device_buffer to, const void *from, int64_t bytes);
 void session_read(session *self, void *to, device_buffer from, int64_t bytes);
 
+/* A new buffer that holds a copy. */
+device_buffer session_upload(session *self, const void *from, int64_t bytes);
+
 void session_map(session *self, const char *kernel, box range, kernel_arguments arguments);
 void session_tiles(session *self, const char *kernel, box range, launch_shape shape,
                    kernel_arguments arguments);

@@ -65,6 +65,46 @@ TEST(opencl_agrees_in_every_form_of_its_kernels) {
                   1, "bitwise");
 }
 
+static const char VISCOUS[] = "[grid]\ncells = 5x6x4\nshape = tetrahedra\nshuffle = yes\n[gas]\nviscosity = "
+                              "0.02\n[time]\nend = 0.004\n[boundary]\n"
+                              "xlow = periodic\nxhigh = periodic\nylow = noslip\nyhigh = noslip temperature "
+                              "1.3 velocity 0.4 0 0.1\nzlow = wall\n"
+                              "[state a]\ndensity = 1\npressure = 1\n[noise]\namplitude = 0.3\n";
+
+TEST(viscosity_gives_one_digest_too) {
+  write_scratch("viscous.ini", VISCOUS);
+  short_text digest = {""}, first_order = {""};
+  for (int parts = 1; parts <= 3; parts += 2) {
+    assert_one_digest(
+        expect(0, "$E verify $T/viscous.ini --backend serial --layout blocks,file --parts %d --json -",
+               parts),
+        2, &digest);
+    assert_one_digest(expect(0,
+                             "$E verify $T/viscous.ini --backend serial --limiter first-order --integrator "
+                             "euler --parts %d --json -",
+                             parts),
+                      1, &first_order);
+  }
+  assert_verdicts(
+      expect(0, "$E verify $T/viscous.ini --backend serial --cells 40x3x3 --steps 2 --check cones --json -"),
+      1, "bitwise");
+  if (has_backend("opencl"))
+    assert_one_digest(expect(0, "$E verify $T/viscous.ini --backend opencl --json -"), 1, &digest);
+}
+
+/* The stress is the viscosity times the walls' speed over their distance, and the same on both. */
+TEST(couette_flow_drags_its_walls_and_keeps_its_mass) {
+  write_scratch(
+      "couette.ini",
+      "[grid]\ncells = 2x6\nupper = 0.5 1\nshape = triangles\n[gas]\nviscosity = "
+      "0.2\n[steady]\n[boundary]\ndefault = periodic\n"
+      "ylow = noslip temperature 1\nyhigh = noslip velocity 0.5 0\n[state a]\ndensity = 1\npressure = 1\n");
+  const json_t *entry = result_at(expect(0, "$E run $T/couette.ini --backend serial --json -"), 0);
+  assert_near(number_at(entry, "forces.ylow.x"), 0.05, 0.001);
+  assert_near(number_at(entry, "forces.yhigh.x"), -0.05, 0.001);
+  assert_near(number_at(entry, "totals.mass"), 0.5, 1e-13);
+}
+
 TEST(oclgrind_finds_no_race_in_a_block) {
   skip_unless(has_backend("opencl") && succeeds("command -v oclgrind"), "oclgrind is not installed");
   write_case("3x3x2", "tetrahedra", false);
@@ -183,6 +223,7 @@ TEST(su2s_wedge_and_airfoil_give_their_published_forces) {
 }
 
 RUN_TESTS(T(layouts_variants_and_parts_give_one_digest), T(opencl_agrees_in_every_form_of_its_kernels),
+          T(viscosity_gives_one_digest_too), T(couette_flow_drags_its_walls_and_keeps_its_mass),
           T(oclgrind_finds_no_race_in_a_block), T(ranks_give_the_digest_and_the_forces_of_one_part),
           T(cones_cover_part_of_a_mesh_in_any_parts), T(a_block_keeps_under_400_bytes_a_cell),
           T(a_steady_oblique_shock_has_the_exact_pressure),

@@ -39,8 +39,7 @@ static bool check_taylor_green(const setup *job, failure *why) {
 
 bool gas_prepare(setup *job, failure *why) {
   flow_case *flow = &job->flow;
-  if (case_is_viscous(flow) && job->elements) return FAIL(why, FAILURE_INPUT, "a mesh takes no viscosity");
-  if (case_is_viscous(flow)) return FAIL(why, FAILURE_INPUT, "a grid takes no viscosity");
+  if (case_is_viscous(flow) && !job->elements) return FAIL(why, FAILURE_INPUT, "a grid takes no viscosity");
   if (!scheme_is_stable(flow->limiter, flow->integrator))
     return FAIL(why, FAILURE_INPUT,
                 "forward Euler is unstable with the %s limiter; use --limiter minmod or --integrator rk2",

@@ -23,7 +23,7 @@ static bool check_case(const flow_case *flow, failure *why) {
   for (int side = 0; side < 6; side++)
     if (flow->sides[side].patch_state != NO_STATE)
       return FAIL(why, FAILURE_INPUT, "a mesh cannot have a [patch]");
-  if (flow->dimensions == 2 && flow->wave.wavelengths[2] != 0)
+  if (flow->dimensions == 2 && (flow->wave.wavelengths[2] != 0 || flow->shear.wavelengths[2] != 0))
     return FAIL(why, FAILURE_INPUT, "the wave is 3D, and the mesh 2D");
   if (flow->integrator == EULERMARK_HANCOCK)
     return FAIL(why, FAILURE_INPUT, "the hancock integrator is for grids; on a mesh use rk2");
@@ -48,7 +48,8 @@ static bool prepare(setup *job, failure *why) {
     flow->steps = STEADY_STEPS;
     flow->steady.must_converge = true;
   }
-  if (flow->limiter == EULERMARK_FIRST_ORDER) job->halo.depth = 1;
+  if (flow->limiter == EULERMARK_FIRST_ORDER && !case_is_viscous(flow)) job->halo.depth = 1;
+  job->stages = flow->integrator + case_is_viscous(flow);
   job->host_bytes = 30 + job->elements->faces *
                              (flow->limiter == EULERMARK_FIRST_ORDER ? 30 : 54 + 8 * job->elements->faces);
   for (int axis = 0; axis < flow->dimensions && !*flow->mesh_path; axis++)
@@ -58,6 +59,9 @@ static bool prepare(setup *job, failure *why) {
     const named_side *side = setup_side_of(job, boundary);
     HASH(&job->hash, side->kind, side->state,
          side != &flow->default_side && job->elements->boundaries[boundary].is_periodic);
+    gas_hash_wall(&side->wall, &job->hash);
+    if (flow->dimensions == 2 && side->wall.velocity[2] != 0)
+      return FAIL(why, FAILURE_INPUT, "%s:%d: its velocity is 3D, and the mesh 2D", flow->source, side->line);
   }
   gas_hash_states(flow, &job->hash);
   return true;

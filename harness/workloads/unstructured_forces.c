@@ -6,6 +6,7 @@
 #include "harness/input/case_mesh.h"
 #include "harness/verify/window.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -50,22 +51,25 @@ static void list_walls(const setup *job, int walls[MOST_BOUNDARIES], result *fou
   }
 }
 
-static bool list_cells(const mesh *cells, wall_study *study, failure *why) {
-  bool *wanted = calloc((size_t)cells->cell_count, sizeof *wanted);
-  if (!wanted) return FAIL(why, FAILURE_INPUT, "out of memory");
-  for (int64_t slot = 0; slot < cells->cell_count * cells->faces; slot++) {
-    if (cells->across[slot] > FIRST_BOUNDARY || study->walls[mesh_boundary_at(cells->across[slot])] < 0)
-      continue;
-    const int32_t *across = cells->across + slot / cells->faces * cells->faces;
-    for (int face = 0; face < cells->faces; face++)
-      wanted[across[face] >= 0 ? across[face] : slot / cells->faces] = true;
+/* A wall's inviscid flux reads one ring. Its viscous flux reads one after a stage, and so three. */
+static bool list_cells(const setup *job, wall_study *study, failure *why) {
+  const graph whole = graph_of_cells(job->elements);
+  if (!ALLOCATE(study->ids, whole.count, why)) return false;
+  for (int32_t id = 0; id < whole.count; id++) {
+    bool at_wall = false;
+    for (const int32_t *across = whole.neighbours + (int64_t)id * whole.stride, *end = across + whole.stride;
+         across < end; across++)
+      at_wall = at_wall || (*across <= FIRST_BOUNDARY && study->walls[mesh_boundary_at(*across)] >= 0);
+    if (at_wall) study->ids[study->count++] = id;
   }
-  for (int64_t id = 0; id < cells->cell_count; id++) study->count += wanted[id];
-  if (ALLOCATE(study->ids, study->count, why))
-    for (int32_t id = 0, listed = 0; id < cells->cell_count; id++)
-      if (wanted[id]) study->ids[listed++] = id;
-  free(wanted);
-  return study->ids;
+  graph_part near;
+  bool listed =
+      graph_part_create(&whole, study->ids, study->count, case_is_viscous(&job->flow) ? 3 : 1, &near, why);
+  study->count = 0;
+  for (int32_t id = 0; listed && id < whole.count; id++)
+    if (near.places[id]) study->ids[study->count++] = id;
+  graph_part_release(&near);
+  return listed;
 }
 
 static bool copy_own_cells(instance *source, wall_study *study, failure *why) {
@@ -88,17 +92,18 @@ static void add_fluxes(void *context, int stage, const char *kernel, const char 
   const eulermark_unstructured *part = unstructured_part_of(reference);
   int real_bytes = reference->job->real_bytes;
   char axis, slot;
-  if (stage > 0 || sscanf(field, "flux of momentum_%c through face %c", &axis, &slot) != 2) return;
+  if (sscanf(field, "flux of momentum_%c through face %c", &axis, &slot) != 2) return;
   for (const eulermark_ghost *ghost = part->ghosts;
        ghost < part->ghosts + part->ghost_count && ghost->cell < part->cells; ghost++) {
     if (ghost->face != slot - '0' || study->walls[ghost->boundary] < 0) continue;
     double force = real_at((const char *)first + ghost->cell * stride[0] * real_bytes, real_bytes) -
-                   study->ambient * part->areas[(int64_t)ghost->cell * part->faces + ghost->face][axis - 'x'];
+                   (stage == 0) * study->ambient *
+                       part->areas[(int64_t)ghost->cell * part->faces + ghost->face][axis - 'x'];
     if (isfinite(force)) exact_sum_add(&study->along[study->walls[ghost->boundary]][axis - 'x'], force);
   }
 }
 
-/* One stage of a step that is never used shows the fluxes. */
+/* One stage, and the viscous pass, of a step too short to change anything show the fluxes. */
 static bool solve_walls(const setup *job, wall_study *study, failure *why) {
   setup one_stage = *job;
   one_stage.flow.integrator = EULERMARK_FORWARD_EULER;
@@ -107,7 +112,7 @@ static bool solve_walls(const setup *job, wall_study *study, failure *why) {
   bool solved = window_open_list(&study->beside, &one_stage, study->ids, study->count, why) &&
                 instance_write(reference, 0, study->count, &study->state, 0, why);
   instance_inspect(reference, add_fluxes, study);
-  reference->forced_step = 1;
+  reference->forced_step = FLT_MIN;
   solved = solved && instance_advance(reference, 1, why);
   window_close(&study->beside);
   return solved;
@@ -121,8 +126,7 @@ bool wall_forces(instance *source, result *found, failure *why) {
   list_walls(job, study.walls, found);
   if (found->wall_count == 0) return true;
   bool solved =
-      team_agree(team_member, list_cells(job->elements, &study, why) && copy_own_cells(source, &study, why),
-                 why) &&
+      team_agree(team_member, list_cells(job, &study, why) && copy_own_cells(source, &study, why), why) &&
       team_agree(team_member,
                  team_merge(team_member, study.state.data, (size_t)block_bytes(&study.state), merge_bits),
                  why) &&

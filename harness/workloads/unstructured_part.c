@@ -18,12 +18,13 @@ typedef struct {
   float *weights;
   eulermark_ghost *ghosts;
   eulermark_boundary *boundaries;
+  eulermark_wall *walls;
 } part_arrays;
 
 void unstructured_release(instance *self) {
   part_arrays *a = self->arrays;
-  void *all[] = {a->across,  a->back,    a->areas,  a->to_faces,  a->centres,
-                 a->volumes, a->weights, a->ghosts, a->boundaries};
+  void *all[] = {a->across,  a->back,    a->areas,  a->to_faces,   a->centres,
+                 a->volumes, a->weights, a->ghosts, a->boundaries, a->walls};
   for (int i = 0; i < COUNT_OF(all); i++) free(all[i]);
   graph_part_release(&a->rings);
   free(a);
@@ -79,12 +80,6 @@ static void measure_faces(void *context, slice places) {
   }
 }
 
-static int64_t slot_across(const part_arrays *a, int64_t slot) {
-  return (int64_t)a->across[slot] * a->part->faces + a->back[slot] % EULERMARK_SECOND_SIDE;
-}
-
-/* The way to a neighbour leads through the face, which holds across a periodic side too. A ghost is the
- * cell's mirror image. */
 static void weigh_cell(const part_arrays *a, int64_t place) {
   const int faces = a->part->faces;
   cell_surroundings cell = {a->part->dimensions, faces,
@@ -92,14 +87,8 @@ static void weigh_cell(const part_arrays *a, int64_t place) {
   for (int face = 0; face < faces; face++) {
     int64_t slot = place * faces + face;
     if (a->across[slot] == EULERMARK_NO_FACE) continue;
-    const double *to_face = a->to_faces[slot], *area = a->areas[slot];
-    bool is_ghost = a->across[slot] >= a->part->places;
-    double mirrored = is_ghost ? 2 * vector_dot(to_face, area) / vector_dot(area, area) : 0;
-    for (int axis = 0; axis < 3; axis++) {
-      cell.to_face[face][axis] = to_face[axis];
-      cell.to_neighbour[face][axis] =
-          is_ghost ? mirrored * area[axis] : to_face[axis] - a->to_faces[slot_across(a, slot)][axis];
-    }
+    memcpy(cell.to_face[face], a->to_faces[slot], sizeof *a->to_faces);
+    unstructured_way_across(a->part, slot, cell.to_neighbour[face]);
   }
   slope_weights(&cell, a->weights + place * 2 * faces * faces);
 }
@@ -114,11 +103,11 @@ static void finish_cells(void *context, slice places) {
       if (slot + AHEAD < places.end * faces && a->across[slot + AHEAD] >= 0 &&
           a->across[slot + AHEAD] < a->part->places) {
         if (a->back[slot + AHEAD] & EULERMARK_SECOND_SIDE)
-          __builtin_prefetch(a->areas[slot_across(a, slot + AHEAD)]);
-        if (a->to_faces) __builtin_prefetch(a->to_faces[slot_across(a, slot + AHEAD)]);
+          __builtin_prefetch(a->areas[unstructured_slot_across(a->part, slot + AHEAD)]);
+        if (a->to_faces) __builtin_prefetch(a->to_faces[unstructured_slot_across(a->part, slot + AHEAD)]);
       }
       for (int axis = 0; axis < 3 && a->back[slot] & EULERMARK_SECOND_SIDE; axis++)
-        a->areas[slot][axis] = -a->areas[slot_across(a, slot)][axis];
+        a->areas[slot][axis] = -a->areas[unstructured_slot_across(a->part, slot)][axis];
     }
     if (a->weights) weigh_cell(a, place);
   }
@@ -132,6 +121,7 @@ static void describe_boundaries(const setup *job, part_arrays *a) {
   for (int number = 0; number < part->boundary_count; number++) {
     const named_side *side = setup_side_of(job, number);
     a->boundaries[number] = (eulermark_boundary){.kind = side->kind};
+    a->walls[number] = side->wall;
     states[number] = side->state;
     if (side->state != NO_STATE)
       gas_to_conserved(flow->regions[side->state].state, flow->dimensions, flow->gamma,
@@ -170,9 +160,13 @@ static bool build(instance *self, part_arrays *a, failure *why) {
       !ALLOCATE(a->areas, all_slots, why) || !ALLOCATE(a->ghosts, part->ghost_count, why) ||
       !ALLOCATE(a->boundaries, part->boundary_count, why))
     return false;
-  if (part->limiter != EULERMARK_FIRST_ORDER &&
-      (!ALLOCATE(a->to_faces, all_slots, why) || !ALLOCATE(a->weights, slots * 2 * part->faces, why)))
+  bool second_order = part->limiter != EULERMARK_FIRST_ORDER;
+  if (!ALLOCATE(a->walls, part->boundary_count, why) ||
+      (second_order && !ALLOCATE(a->weights, slots * 2 * part->faces, why)) ||
+      ((second_order || unstructured_is_viscous(part)) && !ALLOCATE(a->to_faces, all_slots, why)))
     return false;
+  part->to_faces = (const double(*)[3])a->to_faces;
+  part->walls = a->walls;
   part->across = a->across;
   part->back = a->back;
   part->areas = (const double(*)[3])a->areas;
@@ -186,9 +180,11 @@ static bool build(instance *self, part_arrays *a, failure *why) {
   each_slice(part->places, LEAST_SLICE, measure_faces, a);
   each_slice(part->inner, LEAST_SLICE, finish_cells, a);
   describe_boundaries(self->job, a);
+  self->problem.halo.size = part->places + part->ghost_count;
+  if (unstructured_is_viscous(part)) return true;
   free(a->to_faces);
   a->to_faces = NULL;
-  self->problem.halo.size = part->places + part->ghost_count;
+  part->to_faces = NULL;
   return true;
 }
 
@@ -200,7 +196,7 @@ bool unstructured_describe(instance *self, failure *why) {
   *part = (eulermark_unstructured){whole->dimensions,
                                    flow->limiter,
                                    flow->integrator,
-                                   flow->steady.wanted,
+                                   flow->steady.wanted && !case_is_viscous(flow),
                                    whole->faces == 5 ? 6 : whole->faces,
                                    flow->gamma,
                                    flow->cfl,
@@ -208,7 +204,9 @@ bool unstructured_describe(instance *self, failure *why) {
                                    cells,
                                    cells,
                                    cells,
-                                   .boundary_count = whole->boundary_count};
+                                   .boundary_count = whole->boundary_count,
+                                   .viscous = flow->viscous};
+  if (case_is_viscous(flow)) self->problem.workload = "unstructured+viscosity";
   self->problem.halo = (eulermark_halo){cells, 0, {1, 0, 0}, .send = NULL};
   if (self->is_outline) return true;
   part_arrays *a;

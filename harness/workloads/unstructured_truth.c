@@ -91,6 +91,33 @@ static void check_tube(const check_log *log, int number, int boxes, int limiter)
   log->note(log->context, &check);
 }
 
+static const char COUETTE[] = "[grid]\ncells=2x%d\nupper=%.17g "
+                              "1\nshape=triangles\n[gas]\nviscosity=0.2\n[scheme]\nlimiter=vanleer\n[time]"
+                              "\nend=9\n[boundary]\ndefault=periodic\n"
+                              "ylow=noslip temperature 1\nyhigh=noslip temperature 1.2 velocity 1 0\n[state "
+                              "gas]\ndensity=1\npressure=1\n";
+static const char SHEAR_WAVE[] =
+    "[grid]\ncells=%dx%.0f\nshape=triangles\n[gas]\nviscosity=0.01\n[scheme]\nlimiter=vanleer\n[time]\nend=0."
+    "25\n[boundary]\ndefault=periodic\n"
+    "[state gas]\ndensity=1\npressure=1\n[shear]\namplitude=1e-4\nwavelengths=1 1\n";
+
+static void check_viscous_order(const check_log *log, bool is_couette, int boxes) {
+  double errors[2];
+  for (int fine = 0; fine < 2; fine++) {
+    failure why;
+    int side = boxes / (2 - fine);
+    solution *solved = is_couette ? solution_of_text(&NO_OVERRIDES, &why, COUETTE, side, 2.0 / side)
+                                  : solution_of_text(&NO_OVERRIDES, &why, SHEAR_WAVE, side, (double)side);
+    errors[fine] = solution_l1_error(solved, is_couette ? ERROR_DENSITY : ERROR_VELOCITY);
+    solution_release(solved);
+  }
+  check_outcome check = {.value = log2(errors[0] / errors[1]), .bound = 1.8, .is_least = true};
+  TEXT_FORMAT(check.name, "order on triangles, %s", is_couette ? "Couette flow" : "a viscous shear wave");
+  TEXT_FORMAT(check.detail, "%.2f (least %g): L1 %.3e with %d boxes across, %.3e with %d", check.value,
+              check.bound, errors[0], boxes / 2, errors[1], boxes);
+  log->note(log->context, &check);
+}
+
 void unstructured_check_truth(const check_log *log, bool full) {
   for (int limiter = 0; LIMITER_NAMES[limiter]; limiter++) {
     if (!full && limiter != EULERMARK_VAN_LEER) continue;
@@ -100,6 +127,9 @@ void unstructured_check_truth(const check_log *log, bool full) {
   }
   check_uniform_flow(log, "13x11", "triangles", "0.7 -0.4");
   check_uniform_flow(log, "5x4x3", "tetrahedra", "0.7 -0.4 0.2");
+
+  check_viscous_order(log, true, full ? 20 : 8);
+  check_viscous_order(log, false, full ? 64 : 24);
 
   flow_case flow;
   failure why;

@@ -1,6 +1,6 @@
 #include "reference/unstructured/unstructured.h"
 
-#include "support/text.h"
+#include "domain/mesh_internal.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,8 +13,9 @@ int unstructured_instance_index(const eulermark_problem *problem) {
 }
 
 const char *unstructured_supports(const eulermark_problem *problem) {
-  return strcmp(problem->workload, "unstructured") == 0 ? NULL
-                                                        : "it solves the Euler equations on meshes only";
+  return strncmp(problem->workload, "unstructured", strlen("unstructured")) == 0
+             ? NULL
+             : "it solves the Euler equations on meshes only";
 }
 
 const eulermark_port *unstructured_reference(const eulermark_problem *problem) {
@@ -24,7 +25,8 @@ const eulermark_port *unstructured_reference(const eulermark_problem *problem) {
 
 int64_t unstructured_reference_bytes(const eulermark_problem *problem) {
   const eulermark_unstructured *part = problem->details;
-  return problem->halo.size * (3 + part->faces) * problem->field_count * problem->real_bytes;
+  return problem->halo.size * (3 + part->faces + unstructured_is_viscous(part) * (5 + 2 * part->faces)) *
+         problem->field_count * problem->real_bytes;
 }
 
 void unstructured_frame(const eulermark_unstructured *part, int64_t slot, double frame[4]) {
@@ -32,6 +34,15 @@ void unstructured_frame(const eulermark_unstructured *part, int64_t slot, double
   double size = sqrt(area[0] * area[0] + area[1] * area[1] + area[2] * area[2]), inverse = 1 / size;
   for (int axis = 0; axis < part->dimensions; axis++) frame[axis] = area[axis] * inverse;
   frame[part->dimensions] = size;
+}
+
+void unstructured_way_across(const eulermark_unstructured *part, int64_t slot, double way[3]) {
+  const double *to_face = part->to_faces[slot], *area = part->areas[slot];
+  bool is_ghost = part->across[slot] >= part->places;
+  double mirrored = is_ghost ? 2 * vector_dot(to_face, area) / vector_dot(area, area) : 0;
+  for (int axis = 0; axis < 3; axis++)
+    way[axis] = is_ghost ? mirrored * area[axis]
+                         : to_face[axis] - part->to_faces[unstructured_slot_across(part, slot)][axis];
 }
 
 void unstructured_size(const eulermark_unstructured *part, int64_t cell, double size[4]) {

@@ -5,7 +5,7 @@
  *
  * A face's flux is computed from its first side to its second, and each cell adds up its faces in its own
  * order. Neither depends on how cells are numbered in memory, or on the part that holds them. */
-#include "reference/unstructured/constants.h"
+#include "reference/unstructured/viscous_tables.h"
 
 #include "support/host.h"
 
@@ -21,6 +21,9 @@ typedef struct {
   state *primitives;
   state *fluxes; /* outward, at each slot of each own cell */
   state *sent, *received;
+  viscous_mesh viscous; /* its arrays are null without viscosity */
+  wall_ghost *walls;
+  int64_t wall_count;
   short_text processor;
 } solver;
 
@@ -112,7 +115,8 @@ static void update(solver *s, int stage, real dt) {
 static real fastest_signal(const solver *s) {
   real fastest = 0;
   for (index64 cell = 0; cell < s->part->cells; cell++)
-    fastest = greater(fastest, signal_rate(s->current[cell], size_at(s->part, cell), s->gas));
+    fastest = greater(fastest, s->walls ? viscous_signal_rate(s->viscous, cell, s->current[cell])
+                                        : signal_rate(s->current[cell], size_at(s->part, cell), s->gas));
   return fastest;
 }
 
@@ -120,6 +124,25 @@ static void show(const solver *s, int stage, euler_array kind, int slot, const s
                  int states_a_cell) {
   unstructured_show(s->problem, s->harness, stage, "reference", kind, slot, array + slot, 1,
                     (index64)states_a_cell * VARIABLES);
+}
+
+static bool apply_viscosity(solver *s, real dt) {
+  const eulermark_unstructured *part = s->part;
+  if (s->problem->parts > 1 && !exchange_halos(s)) return false;
+  apply_boundaries(s);
+  for (index64 place = 0; place < s->problem->halo.size; place++)
+    s->primitives[place] = motion_of(s->current[place], s->gas, 0);
+  for (index64 n = 0; n < s->wall_count; n++) find_wall_motion(s->viscous, s->walls[n]);
+  for (index64 cell = 0; cell < part->inner; cell++) find_gradient(s->viscous, cell);
+  for (int face = 0; face < part->faces && s->harness->inspect; face++) {
+    for (index64 cell = 0; cell < part->cells; cell++)
+      s->fluxes[cell * part->faces + face] = viscous_outflow(s->viscous, cell, face);
+    show(s, part->integrator, SHOW_FLUXES, face, s->fluxes, part->faces);
+  }
+  for (index64 cell = 0; cell < part->cells; cell++)
+    s->current[cell] = diffuse(s->viscous, cell, s->current[cell], dt);
+  show(s, part->integrator, SHOW_STATE, 0, s->current, 1);
+  return true;
 }
 
 static bool take_step(solver *s, step_clock now) {
@@ -135,7 +158,7 @@ static bool take_step(solver *s, step_clock now) {
     update(s, stage, now.dt);
     show(s, stage, SHOW_STATE, 0, s->current, 1);
   }
-  return true;
+  return !s->walls || apply_viscosity(s, now.dt);
 }
 
 static const char *advance(void *handle, eulermark_steps *steps) {
@@ -168,6 +191,22 @@ static const char *read_field(void *handle, int field, int64_t first, int64_t co
   return NULL;
 }
 
+static bool prepare_viscosity(solver *s) {
+  const eulermark_unstructured *part = s->part;
+  int *neighbours = malloc(part->inner * part->faces * sizeof *neighbours);
+  real *geometry = malloc(part->inner * (GEOMETRY_REALS(part->faces) + DIM * VARIABLES) * sizeof *geometry);
+  s->viscous = viscous_constants(part);
+  s->viscous.neighbours = neighbours;
+  s->viscous.geometry = geometry;
+  s->walls = malloc((part->ghost_count + 1) * sizeof *s->walls);
+  if (!neighbours || !geometry || !s->walls) return false;
+  s->viscous.motions = s->primitives->v;
+  s->viscous.gradients = geometry + part->inner * GEOMETRY_REALS(part->faces);
+  fill_viscous_tables(part, NULL, neighbours, geometry);
+  s->wall_count = list_wall_ghosts(part, NULL, s->walls);
+  return true;
+}
+
 static const char *create(const eulermark_problem *problem, const eulermark_harness *harness, void **handle) {
   const eulermark_unstructured *part = problem->details;
   const eulermark_halo *halo = &problem->halo;
@@ -183,12 +222,16 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   s->fluxes = s->primitives + halo->size;
   s->sent = s->fluxes + part->faces * part->cells;
   s->received = s->sent + halo->send_count;
-  return NULL;
+  return !unstructured_is_viscous(part) || prepare_viscosity(s) ? NULL : "out of memory";
 }
 
 static void destroy(void *handle) {
-  free(((solver *)handle)->start);
-  free(handle);
+  solver *s = handle;
+  free(s->start);
+  free((void *)s->viscous.neighbours);
+  free((void *)s->viscous.geometry);
+  free(s->walls);
+  free(s);
 }
 
 static const char *device(void *handle) { return ((solver *)handle)->processor.text; }

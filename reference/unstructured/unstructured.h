@@ -21,6 +21,18 @@ void unstructured_frame(const eulermark_unstructured *part, int64_t slot, double
 /* The inverse volume, the inverse width along x, and then the aspects along y and z. */
 void unstructured_size(const eulermark_unstructured *part, int64_t cell, double size[4]);
 
+static inline int64_t unstructured_slot_across(const eulermark_unstructured *part, int64_t slot) {
+  return (int64_t)part->across[slot] * part->faces + part->back[slot] % EULERMARK_SECOND_SIDE;
+}
+
+/* To the neighbour's centre by way of the face, which holds across a periodic side too. A ghost is the cell's
+ * mirror image. */
+void unstructured_way_across(const eulermark_unstructured *part, int64_t slot, double way[3]);
+
+static inline bool unstructured_is_viscous(const eulermark_unstructured *part) {
+  return part->viscous.viscosity > 0;
+}
+
 static inline bool unstructured_is_wall(const eulermark_unstructured *part, int32_t across) {
   return across >= part->places &&
          part->boundaries[part->ghosts[across - part->places].boundary].kind == EULERMARK_WALL;

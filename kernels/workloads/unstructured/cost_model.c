@@ -4,7 +4,8 @@
 #include "kernels/cost_dialect.h"
 
 #include "kernels/workloads/unstructured/unstructured_port.h"
-#include "reference/physics/multislope.h"
+#include "reference/unstructured/unstructured.h"
+#include "reference/unstructured/viscous_pass.h"
 
 #include <string.h>
 
@@ -14,6 +15,24 @@ static double face_flops(const eulermark_unstructured *part, state w, ideal_gas 
   flops += 2 * part->faces * FLOPS_OF(difference(w, w));
   return flops +
          2 * FLOPS_OF(face_value(w, face_slopes(w, w, (neighbourhood){0}, part->faces), part->limiter));
+}
+
+/* Zero bytes for any other kernel. */
+static kernel_cost viscous_cost(int slots, const char *kernel, state w, ideal_gas gas) {
+  const double state_bytes = VARIABLES * REAL_BYTES, links = slots * (double)sizeof(int);
+  const viscous_mesh m = {
+      sample_zeros(), sample_reals(), sample_reals(), sample_reals(), 1, slots, 1, {1, 1, 1}, gas};
+  if (strcmp(kernel, "motions") == 0) return (kernel_cost){FLOPS_OF(motion_of(w, gas, 0)), 2 * state_bytes};
+  if (strcmp(kernel, "wall_motions") == 0)
+    return (kernel_cost){FLOPS_OF(beyond_wall(w, (no_slip_wall){{0}, 1})), 3 * state_bytes};
+  if (strcmp(kernel, "gradients") == 0)
+    return (kernel_cost){FLOPS_OF(find_gradient(m, 0)),
+                         links + slots * DIM * REAL_BYTES + (1 + DIM) * state_bytes};
+  kernel_cost search = {FLOPS_OF(viscous_signal_rate(m, 0, w)), 2 * state_bytes};
+  if (strcmp(kernel, "diffusion") == 0)
+    return (kernel_cost){search.flops + FLOPS_OF(diffuse(m, 0, w, 1)),
+                         links + GEOMETRY_REALS(slots) * REAL_BYTES + (3 + DIM) * state_bytes};
+  return strcmp(kernel, "viscous_rate_search") == 0 ? search : (kernel_cost){0, 0};
 }
 
 kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, const device_choice *choice,
@@ -26,6 +45,8 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   const state w = load_state(sample_reals(), 1, 0);
   bool second_order = part->limiter != EULERMARK_FIRST_ORDER, last = strstr(kernel, "_last");
   double converting = FLOPS_OF(primitive(w, gas, 0));
+  kernel_cost viscous = viscous_cost(part->faces, kernel, w, gas);
+  if (viscous.bytes > 0) return viscous;
   if (strcmp(kernel, "time_step") == 0) return (kernel_cost){0, 0};
   if (strstr(kernel, "pack")) return (kernel_cost){0, 2 * state_bytes + sizeof(index64)};
   if (strcmp(kernel, "primitives") == 0) return (kernel_cost){converting, 2 * state_bytes};
@@ -43,7 +64,8 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   if (strcmp(kernel, "fluxes") == 0)
     return (kernel_cost){face.flops, face.bytes + state_bytes + (state_bytes + rows) * 2 / slots};
 
-  double blending = last ? part->integrator > 1 : (part->integrator - 2.0) / (part->integrator - 1);
+  int plain_stages = part->integrator - !unstructured_is_viscous(part);
+  double blending = last ? part->integrator > 1 : (plain_stages - 1.0) / plain_stages;
   kernel_cost cell = {slots * FLOPS_OF(add_scaled(w, 1, w)),
                       slots * number + REAL_BYTES + (2 + blending) * state_bytes};
   cell.flops += 1 + FLOPS_OF(euler_step(w, w, 1, 0));

@@ -4,7 +4,7 @@
 #include "domain/mesh_internal.h"
 #include "kernels/clock_driver.h"
 #include "kernels/workloads/unstructured/arguments.h"
-#include "reference/unstructured/constants.h"
+#include "kernels/workloads/unstructured/viscous_driver.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +17,7 @@ typedef struct {
   halo_link halos;
   clock_driver steps;
   arrangement order;
+  viscous_driver viscous;
   int64_t *sent_spots;
   int stage;
   mesh_parameters parameters;
@@ -73,7 +74,8 @@ static void map(solver *s, const char *kernel, int64_t count) {
 }
 
 static const char *update_kernel(const solver *s) {
-  return unstructured_update_kernel(&s->device.choice, s->stage + 1 == s->part->integrator);
+  return unstructured_update_kernel(&s->device.choice,
+                                    s->stage + 1 == s->part->integrator && !s->viscous.device);
 }
 
 static void run_blocks(solver *s, int64_t first, int64_t end) {
@@ -120,6 +122,14 @@ static void trade_states(void *handle) {
   s->states[1] = kept;
 }
 
+static void apply_viscosity(solver *s) {
+  s->buffers.input = s->states[0];
+  if (s->problem.parts > 1) halo_link_exchange(&s->halos, s->states[0], NULL, NULL);
+  map(s, "boundaries", s->part->ghost_count);
+  viscous_driver_run(&s->viscous, s->states[0]);
+  show(s, "diffusion", SHOW_STATE, s->states[0]);
+}
+
 static void run_step(void *handle) {
   solver *s = handle;
   int stages = s->part->integrator;
@@ -132,6 +142,7 @@ static void run_step(void *handle) {
     run_stage(s);
   }
   trade_states(s);
+  if (s->viscous.device) apply_viscosity(s);
 }
 
 static const char *advance(void *handle, eulermark_steps *steps) {
@@ -141,7 +152,10 @@ static const char *advance(void *handle, eulermark_steps *steps) {
     session_prefetch(&s->device, s->states[0], state_bytes(s));
     clock_driver_clear(&s->steps);
     s->buffers.input = s->states[0];
-    map(s, "signal_rate_search", s->part->cells);
+    if (s->viscous.device)
+      viscous_driver_map(&s->viscous, "viscous_rate_search", s->states[0], s->part->cells);
+    else
+      map(s, "signal_rate_search", s->part->cells);
     session_finish(&s->device, QUEUE_COMPUTE);
   }
   s->was_written = s->mirror_is_current = false;
@@ -199,8 +213,7 @@ static void upload_ghosts(solver *s) {
     ghosts[i] = ghost_at(s->part, i);
     ghosts[i].cell = spot_of(&s->order, ghosts[i].cell);
   }
-  s->buffers.ghosts = session_allocate(&s->device, MEMORY_DEVICE, bytes);
-  session_write(&s->device, s->buffers.ghosts, ghosts, bytes);
+  s->buffers.ghosts = session_upload(&s->device, ghosts, bytes);
   free(ghosts);
 }
 
@@ -248,6 +261,8 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   upload_ghosts(s);
   open_halos(s, link);
   allocate_states(s);
+  if (unstructured_is_viscous(part))
+    viscous_driver_open(&s->viscous, &s->device, &s->order, spacing, s->buffers.maximum);
   session_finish(&s->device, QUEUE_COMPUTE);
   return session_error(&s->device);
 }

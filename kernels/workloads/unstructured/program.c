@@ -86,8 +86,13 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
   list_kernel(kernels, &count, "boundaries", map);
   if (!caches_blocks(choice)) list_kernel(kernels, &count, "primitives", map);
   if (choice->variant == VARIANT_STAGED) list_kernel(kernels, &count, "fluxes", map);
-  if (part->integrator > 1) list_kernel(kernels, &count, unstructured_update_kernel(choice, false), update);
-  list_kernel(kernels, &count, unstructured_update_kernel(choice, true), update);
+  if (part->integrator > 1 || unstructured_is_viscous(part))
+    list_kernel(kernels, &count, unstructured_update_kernel(choice, false), update);
+  static const char *const viscous[] = {"motions", "wall_motions", "gradients", "diffusion"};
+  for (int i = 0; i < COUNT_OF(viscous) && unstructured_is_viscous(part); i++)
+    list_kernel(kernels, &count, viscous[i], map);
+  if (!unstructured_is_viscous(part))
+    list_kernel(kernels, &count, unstructured_update_kernel(choice, true), update);
   return count;
 }
 
@@ -108,6 +113,7 @@ static int64_t device_bytes(const eulermark_problem *problem, const device_choic
   const eulermark_unstructured *part = problem->details;
   int states = (part->integrator == EULERMARK_RK3 ? 3 : 2) + !caches_blocks(choice) +
                (choice->variant == VARIANT_STAGED) * (part->faces + 1) / 2;
+  if (unstructured_is_viscous(part)) states += 2 + part->dimensions + 2 * part->faces;
   return table_bytes(problem, choice) +
          states * problem->halo.size * problem->field_count * problem->real_bytes;
 }
@@ -140,6 +146,7 @@ static void kernel_text(const eulermark_problem *problem, const device_choice *c
   source_for(source, "unstructured", unstructured_kernel_text, part->dimensions, problem, &choice->info);
   source_define_port_constants(source);
   source_define(source, "ROLL", !!getenv("ROLL"));
+  source_define(source, "VISCOUS", unstructured_is_viscous(part));
   source_define(source, "SLOTS", part->faces);
   source_define(source, "LIMITER", part->limiter);
   source_define(source, "LOCAL_STEPS", part->local_steps);
