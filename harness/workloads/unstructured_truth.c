@@ -128,7 +128,7 @@ void unstructured_check_truth(const check_log *log, bool full) {
   check_uniform_flow(log, "13x11", "triangles", "0.7 -0.4");
   check_uniform_flow(log, "5x4x3", "tetrahedra", "0.7 -0.4 0.2");
 
-  check_viscous_order(log, true, full ? 20 : 8);
+  check_viscous_order(log, true, full ? 20 : 12);
   check_viscous_order(log, false, full ? 64 : 24);
 
   flow_case flow;
