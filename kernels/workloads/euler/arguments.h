@@ -2,30 +2,9 @@
 #pragma once
 
 #include "domain/box.h"
+#include "kernels/device_clock.h"
 #include "reference/physics/boundary.h"
-#include "reference/physics/clock.h"
 #include "reference/physics/update.h"
-
-/* The host queues up to this many steps before it looks at the clock. */
-#define STEPS_IN_A_BATCH 256
-
-/* Lives on the device, so that the host need not wait for each time step. */
-typedef struct {
-  real fastest_signal; /* first, so that the struct's buffer is also this maximum's */
-  step_clock now;
-  int taken;  /* steps of this batch */
-  int halted; /* the rest of the batch does nothing */
-  real time_steps[STEPS_IN_A_BATCH];
-} device_clock;
-
-typedef struct {
-  step_limits limits;
-  real agreed_step; /* when parts have reduced the step on the host; else negative */
-} clock_parameters;
-
-typedef struct {
-  BUFFER(device_clock) clock;
-} clock_buffers;
 
 typedef struct {
   layout array;

@@ -2,6 +2,7 @@
 #include "kernels/workloads/euler/euler_port.h"
 
 #include "kernels/box_fields.h"
+#include "kernels/clock_driver.h"
 #include "kernels/common_arguments.h"
 #include "kernels/workloads/euler/arguments.h"
 #include "reference/euler.h"
@@ -9,8 +10,6 @@
 #include "support/host.h"
 
 #include <stdlib.h>
-
-enum { CLOCK_HEADER = offsetof(device_clock, time_steps) };
 
 typedef struct {
   const eulermark_problem *problem;
@@ -160,7 +159,10 @@ static void run_stage(solver *s, int stage) {
   show(s, stage, fused_kernel(s, stage), SHOW_STATE, 0, s->buffers.output);
 }
 
-static void swap_states(solver *s) {
+/* A step of one stage ends in the other array. */
+static void turn_states(void *handle) {
+  solver *s = handle;
+  if (s->stages > 1) return;
   device_buffer kept = s->states[0];
   s->states[0] = s->states[1];
   s->states[1] = kept;
@@ -168,7 +170,8 @@ static void swap_states(solver *s) {
 
 /* A stage cannot overwrite its input, but the last may overwrite the start, of which it reads only its own
  * cell. */
-static void run_stages(solver *s) {
+static void run_stages(void *handle) {
+  solver *s = handle;
   int stages = s->stages;
   for (int stage = 0; stage < stages; stage++) {
     s->parameters.weight = stage_of(s->euler->integrator, stage).weight;
@@ -177,56 +180,20 @@ static void run_stages(solver *s) {
     s->buffers.output = s->states[stages == 1 ? 1 : (stage + 1) % stages];
     run_stage(s, stage);
   }
-  if (stages == 1) swap_states(s);
-}
-
-/* Starts a step. False if the host knows that the clock has halted; a lone GPU is not asked. */
-static bool start_step(solver *s, step_limits limits, device_clock *clock) {
-  clock_parameters p = {limits, -1};
-  clock_buffers b = {s->clock};
-  if (s->problem->parts > 1) {
-    session_read(&s->device, clock, s->clock, CLOCK_HEADER);
-    double stable = stable_step(clock->fastest_signal, limits);
-    if (session_error(&s->device) || s->harness->reduce_minimum(s->harness->context, &stable))
-      session_fail(&s->device, "the time step could not be reduced");
-    p.agreed_step = (real)stable;
-  }
-  session_map(&s->device, "time_step", range_of(1), ARGUMENTS(p, b));
-  if (session_error(&s->device)) return false;
-  if (s->problem->parts > 1) return !clock->now.finished && p.agreed_step > 0;
-  return s->device.choice.info.has_groups || !((device_clock *)s->clock.handle)->halted;
-}
-
-/* Queues a batch of steps and then reads the clock; with one part that is the only time the host waits. */
-static void run_batch(solver *s, int steps, step_limits limits, device_clock *clock) {
-  const int64_t kept = offsetof(device_clock, now);
-  clock->taken = 0;
-  session_write(&s->device, buffer_at(s->clock, kept), (char *)clock + kept, CLOCK_HEADER - kept);
-  int queued = 0;
-  for (; queued < steps && start_step(s, limits, clock); queued++) run_stages(s);
-  session_read(&s->device, clock, s->clock, CLOCK_HEADER + steps * (int64_t)sizeof(real));
-  if (s->stages == 1 && (queued - clock->taken) % 2) swap_states(s);
+  turn_states(s);
 }
 
 static const char *advance(void *handle, eulermark_steps *steps) {
   solver *s = handle;
-  device_clock clock = {.now = clock_of(steps)};
+  const clock_driver clock = {&s->device, s->problem, s->harness, s->clock, run_stages, turn_states, s};
   if (s->signal_is_stale) {
     session_prefetch(&s->device, s->states[0], state_bytes(s));
-    session_write(&s->device, s->clock, &clock, sizeof clock);
+    clock_driver_clear(&clock);
     search_signal_speed(s, s->states[0], s->states[0]);
     session_finish(&s->device, QUEUE_COMPUTE);
     s->signal_is_stale = false;
   }
-  int64_t wanted = steps->count;
-  if (wanted > 0) session_enter_phase(&s->device, PHASE_STEPS);
-  for (steps->count = 0; steps->count < wanted && !clock.halted && !session_error(&s->device);) {
-    run_batch(s, (int)least_index(wanted - steps->count, STEPS_IN_A_BATCH), limits_of(s->euler, steps->end),
-              &clock);
-    for (int i = 0; i < clock.taken; i++) steps->time_steps[steps->count++] = clock.time_steps[i];
-  }
-  report_clock(clock.now, steps);
-  return session_error(&s->device);
+  return clock_driver_advance(&clock, limits_of(s->euler, steps->end), steps);
 }
 
 static box_field field_of(solver *s, int field) {

@@ -1,22 +1,8 @@
 /* The map kernels that both variants need around their stages. */
 #pragma once
 
+#include "kernels/clock_kernel.h"
 #include "kernels/workloads/euler/arguments.h"
-
-/* A GPU runs the rest of a batch after the clock halts. On a CPU the driver sees it at once, and stops. */
-#define HALTED(clock) (HAS_GROUPS && (clock)->halted)
-
-/* Run at one index. */
-INLINE void time_step_at(index64 i, index64 j, index64 k, clock_parameters p, clock_buffers b) {
-  GLOBAL device_clock *clock = b.clock;
-  real stable = p.agreed_step >= 0 ? p.agreed_step : stable_step(clock->fastest_signal, p.limits);
-  clock->halted |= clock->now.finished || stable == 0;
-  if (clock->halted) return;
-  clock->now = begin_step(clock->now, stable, p.limits);
-  clock->time_steps[clock->taken++] = clock->now.dt;
-  clock->fastest_signal = 0;
-}
-MAP_KERNEL(time_step, clock_parameters, clock_buffers)
 
 /* One index for each line of cells: all lines along x, then along y, then z. A GPU
  * has one for each ghost, or a small grid would keep few of its units busy. */
