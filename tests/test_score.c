@@ -6,6 +6,7 @@
 
 /* Two periods or more along every axis of the grids, so that the check has to tile. */
 #define SMALL "score --device-memory 0.03 --seed 7 "
+#define KEPT "tests/data/bundle-version-1.json"
 #define TINY "score --device-memory 0.0001 --seed 7 "
 
 static json_t *bundle;
@@ -81,6 +82,10 @@ TEST(version_1_keeps_its_problems) {
     assert_int_equal(score_side(&SCORE_ITEMS[i], &(score_terms){SIZE_FULL, 79 * 0x1p30, 1}),
                      sides_for_80_gib[i]);
   }
+}
+
+TEST(a_kept_bundle_keeps_its_seal_and_its_figure) {
+  assert_contains(expect(0, "$E compare " KEPT " " KEPT)->out, "2 passed");
 }
 
 TEST(an_altered_bundle_fails) {
@@ -204,6 +209,7 @@ TEST(bundles_and_rankings_follow_the_schema) {
 
 RUN_TESTS(T(the_figure_is_the_weighted_geometric_mean_and_the_bundle_holds),
           T(one_period_gives_the_digest_of_a_larger_mesh), T(version_1_keeps_its_problems),
-          T(an_altered_bundle_fails), T(what_is_no_bundle_is_bad_input),
-          T(a_result_that_is_not_verified_leaves_no_figure), T(ranks_give_a_bundle_that_holds),
-          T(bundles_are_ranked_by_speed_joule_and_cost), T(bundles_and_rankings_follow_the_schema))
+          T(a_kept_bundle_keeps_its_seal_and_its_figure), T(an_altered_bundle_fails),
+          T(what_is_no_bundle_is_bad_input), T(a_result_that_is_not_verified_leaves_no_figure),
+          T(ranks_give_a_bundle_that_holds), T(bundles_are_ranked_by_speed_joule_and_cost),
+          T(bundles_and_rankings_follow_the_schema))

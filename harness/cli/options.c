@@ -317,7 +317,8 @@ static bool check_together(const options *o, failure *why) {
 static bool parse_word(const char *word, options *parsed, failure *why) {
   int command;
   if (parsed->command != COMMAND_NONE)
-    return take_path(word, parsed->operands, &parsed->operand_count, MOST_OPERANDS, why);
+    return take_path(word, parsed->operands, &parsed->operand_count, MOST_OPERANDS, why) ||
+           FAIL(why, FAILURE_INPUT, "a command takes at most %d cases, tables or records", MOST_OPERANDS);
   if (strcmp(word, "help") == 0) return KEEP(parsed->wants_help, true);
   return text_choose(word, "command", COMMAND_NAMES, &command, why) && KEEP(parsed->command, command);
 }
