@@ -20,7 +20,7 @@ typedef struct {
 /* Blanks part the words, except within quotes. What does not fit is left out, and no line is that long. */
 static void add_words(word_list *list, const char *text) {
   const int room = (int)sizeof list->store - 1;
-  while (*(text += strspn(text, " \t")) && list->used < room) {
+  while (*(text += strspn(text, " \t")) && list->used < room && list->count < MOST_WORDS) {
     list->words[list->count++] = list->store + list->used;
     for (char quote = 0; *text && (quote || !strchr(" \t", *text)) && list->used < room; text++)
       if (quote ? *text == quote : *text == '"' || *text == '\'')
