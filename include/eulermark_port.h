@@ -82,7 +82,7 @@ extern const eulermark_port eulermark_port_entry;
 /* The "euler" workload; docs/scheme.md fixes its arithmetic. Its fields are density, one momentum for
  * each axis, and total energy, and a state below holds the same. A solid cell is zero in every field. */
 enum { EULERMARK_MINMOD, EULERMARK_VAN_LEER, EULERMARK_MC, EULERMARK_FIRST_ORDER };
-enum { EULERMARK_FORWARD_EULER = 1, EULERMARK_RK2, EULERMARK_RK3, EULERMARK_HANCOCK };
+enum { EULERMARK_FORWARD_EULER = 1, EULERMARK_RK2, EULERMARK_RK3, EULERMARK_HANCOCK, EULERMARK_RK4 };
 enum {
   EULERMARK_OUTFLOW,
   EULERMARK_WALL,
@@ -131,6 +131,18 @@ typedef struct {
   int32_t cell, face, boundary;
 } eulermark_ghost;
 
+/* The option "+nxo"; see docs/high-order.md. Only with it does a part have more than two rings, or take
+ * EULERMARK_RK4. Weights multiply the conserved differences from a cell to its members. */
+typedef struct {
+  int degree;            /* of the polynomials; zero without the option */
+  int members, points;   /* of a stencil, and of a face */
+  int64_t cells;         /* that have stencils: the own, and the first ring */
+  double shares[4];      /* of a face's area, for each point */
+  const int32_t *places; /* for each cell, its members; the cell itself comes first if it has no polynomial */
+  const double *weights; /* for each slot, point and member: they give the change to that point */
+  const float *misfits;  /* for each slot and member: they give the polynomial's error in the cell across */
+} eulermark_stencils;
+
 typedef struct {
   int dimensions, limiter, integrator, local_steps;
   int faces; /* slots of a cell: 3 or 4 in 2D, 4 or 6 in 3D */
@@ -149,6 +161,7 @@ typedef struct {
   const eulermark_wall *walls; /* one for each boundary */
   const double (
       *to_faces)[3]; /* with viscosity: from the centre, at each slot of every place but the ghosts */
+  eulermark_stencils stencils;
 } eulermark_unstructured;
 
 #ifdef __cplusplus

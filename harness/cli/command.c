@@ -89,9 +89,10 @@ static bool has_variants(const placement *place) {
 
 static bool check_choices(const options *given, const workload *kind, failure *why) {
   const char *idle =
-      !kind->has_schemes && given->limiters.count      ? "limiter"
-      : !kind->has_schemes && given->integrators.count ? "integrator"
-      : !kind->has_layouts && given->layouts.count     ? "layout"
+      !kind->has_schemes && given->limiters.count          ? "limiter"
+      : !kind->has_schemes && given->integrators.count     ? "integrator"
+      : !kind->has_schemes && given->reconstructions.count ? "reconstruction"
+      : !kind->has_layouts && given->layouts.count         ? "layout"
       : !kind->has_variants && given->variants.count == 1 && given->variants.values[0] != VARIANT_FUSED
           ? "variant"
           : NULL;
@@ -120,6 +121,8 @@ bool command_add_matrix(command_context *self, experiment base, failure *why) {
     request.changes.fast_math = pick(&given->maths, &rest, base.changes.fast_math);
     request.changes.integrator = pick(integrators, &rest, base.changes.integrator) + (integrators->count > 0);
     request.changes.limiter = pick(kind->has_schemes ? &given->limiters : &none, &rest, base.changes.limiter);
+    request.changes.reconstruction =
+        1 + pick(kind->has_schemes ? &given->reconstructions : &none, &rest, base.changes.reconstruction - 1);
     request.changes.real_bytes = pick(&given->precisions, &rest, base.changes.real_bytes == 4) ? 4 : 8;
     if (rest > 0) return true;
     if (!has_variants(request.place)) request.settings.variant = VARIANT_FUSED;

@@ -4,9 +4,10 @@
 #include "harness/input/record_file.h"
 
 /* All that decides a result, and what it ran on. */
-static const char *const KEY[] = {"case",      "case_hash", "seed",    "scheme_version", "backend",    "port",
-                                  "precision", "math",      "variant", "limiter",        "integrator", "grid",
-                                  "parts",     "ranks",     "memory",  "architecture",   "layout"};
+static const char *const KEY[] = {"case",         "case_hash", "seed",          "scheme_version", "backend",
+                                  "port",         "precision", "math",          "variant",        "limiter",
+                                  "integrator",   "grid",      "parts",         "ranks",          "memory",
+                                  "architecture", "layout",    "reconstruction"};
 
 /* A tool that has rewritten a record may give 1.0 for 1, and an older record lacks what is now null. */
 static bool same_value(const json_t *x, const json_t *y) {

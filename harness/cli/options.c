@@ -129,8 +129,11 @@ enum {
     take_choices(value, VARIANT_NAMES, &o->variants, why))                                                   \
   X(LIMITER, "limiter", "LIST", SOLVING | IN_TUNE, "minmod, vanleer, mc, first-order (default: the case's)", \
     take_choices(value, LIMITER_NAMES, &o->limiters, why))                                                   \
-  X(INTEGRATOR, "integrator", "LIST", SOLVING | IN_TUNE, "rk2, euler, rk3, hancock (default: the case's)",   \
+  X(INTEGRATOR, "integrator", "LIST", SOLVING | IN_TUNE,                                                     \
+    "rk2, euler, rk3, rk4, hancock (default: the case's)",                                                   \
     take_choices(value, INTEGRATOR_NAMES, &o->integrators, why))                                             \
+  X(RECONSTRUCTION, "reconstruction", "LIST", SOLVING, "muscl; on triangles and tetrahedra also nxo3, nxo4", \
+    take_choices(value, RECONSTRUCTION_NAMES, &o->reconstructions, why))                                     \
   X(CELLS, "cells", "NX[xNY[xNZ]]", SOLVING | IN_TUNE, "the grid; one number serves every axis",             \
     text_to_extents(value, o->changes.cells, &o->changes.cell_counts, why))                                  \
   X(MESH, "mesh", "FILE", SOLVING, "a Gmsh or SU2 mesh, in place of the case's grid",                        \

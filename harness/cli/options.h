@@ -40,7 +40,7 @@ typedef struct {
   placement backends, place; /* `backends` is a list of runs, `place` a list of parts */
   const char *ports[MOST_CHOICES];
   int port_count, parts;
-  choices precisions, maths, variants, layouts, limiters, integrators;
+  choices precisions, maths, variants, layouts, limiters, integrators, reconstructions;
   overrides changes;
   trial_settings settings;
 

@@ -12,6 +12,14 @@ static void default_to(choices *list, int count) {
     for (; list->count < count; list->count++) list->values[list->count] = list->count;
 }
 
+static bool suits_reconstructions(const options *given, experiment request) {
+  for (int i = 0; i < most_index(given->reconstructions.count, 1); i++) {
+    if (given->reconstructions.count) request.changes.reconstruction = given->reconstructions.values[i] + 1;
+    if (reconstruction_conflict(request.flow, &request.changes)) return false;
+  }
+  return true;
+}
+
 /* --full tries every stable pair of limiter and integrator that the command line leaves open. */
 static bool add_schemes(command_context *self, experiment base, bool every_scheme, failure *why) {
   const options *given = &self->given;
@@ -31,6 +39,7 @@ static bool add_schemes(command_context *self, experiment base, bool every_schem
                            base.place->targets[0].kind != TARGET_PORT));
       base.changes.limiter = limiter;
       base.changes.integrator = integrator;
+      stable = stable && (given->integrators.count || suits_reconstructions(given, base));
       if ((stable || (given->limiters.count && given->integrators.count)) &&
           !command_add_matrix(self, base, why))
         return false;
@@ -42,7 +51,8 @@ static bool keeps_own_scheme(const experiment *request) {
   const overrides *changes = &request->changes;
   return !request->flow->kind->has_schemes ||
          ((changes->limiter < 0 || changes->limiter == request->flow->limiter) &&
-          (changes->integrator < 0 || changes->integrator == request->flow->integrator));
+          reconstruction_of(request->flow, changes) == request->flow->reconstruction &&
+          integrator_of(request->flow, changes) == integrator_of(request->flow, &NO_OVERRIDES));
 }
 
 /* A user's port, a grid, a split or a scheme for the whole suite is meant for the structured Euler solver. */
@@ -75,6 +85,7 @@ static bool add_suite_entry(command_context *self, const suite_entry *entry, fai
   int kept = first;
   for (experiment *added = self->experiments + first; added < self->experiments + self->experiment_count;
        added++) {
+    if (reconstruction_conflict(flow, &added->changes)) continue;
     if (keeps_cells && keeps_end && base.changes.seed < 0 && keeps_own_scheme(added))
       added->golden = entry->golden[added->changes.real_bytes == 4];
     if (is_structured || suits_other_workloads(added, keeps_cells)) self->experiments[kept++] = *added;
@@ -145,7 +156,10 @@ static void check_truth(command_context *self, const check_log *log) {
       overrides changes = given->changes;
       if (given->limiters.count) changes.limiter = given->limiters.values[l];
       if (given->integrators.count) changes.integrator = given->integrators.values[0] + 1;
-      check_order_of(log, &self->flows[i], &changes);
+      for (int r = 0; r < most_index(given->reconstructions.count, 1); r++) {
+        if (given->reconstructions.count) changes.reconstruction = given->reconstructions.values[r] + 1;
+        check_order_of(log, &self->flows[i], &changes);
+      }
     }
 }
 

@@ -9,6 +9,9 @@ typedef struct workload workload;
 
 enum { MOST_REGIONS = 256, MOST_NAMED_SIDES = 128, NO_STATE = -1, NO_MESH = -1 };
 
+enum { RECONSTRUCTION_MUSCL, RECONSTRUCTION_NXO3, RECONSTRUCTION_NXO4 };
+extern const char *const RECONSTRUCTION_NAMES[];
+
 typedef enum { SHAPE_NONE, SHAPE_BOX, SHAPE_SPHERE, SHAPE_HALF_SPACE } shape_kind;
 
 /* A box is a low and a high for each axis; a sphere its centre, then its radius; a half space a normal, then
@@ -74,7 +77,8 @@ typedef struct {
   /* The rest is for the Euler equations, on a grid or a mesh. */
   double gamma, reference_area;
   eulermark_viscosity viscous;
-  int limiter, integrator;
+  int limiter, integrator, reconstruction;
+  bool names_integrator; /* else it follows the reconstruction */
   steady_rule steady;
   named_side default_side, named_sides[MOST_NAMED_SIDES];
   int named_side_count;

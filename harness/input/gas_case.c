@@ -5,7 +5,8 @@
 #include <strings.h>
 
 const char *const LIMITER_NAMES[] = {"minmod", "vanleer", "mc", "first-order", NULL};
-const char *const INTEGRATOR_NAMES[] = {"euler", "rk2", "rk3", "hancock", NULL};
+const char *const INTEGRATOR_NAMES[] = {"euler", "rk2", "rk3", "hancock", "rk4", NULL};
+const char *const RECONSTRUCTION_NAMES[] = {"muscl", "nxo3", "nxo4", NULL};
 const char *const SIDE_NAMES[] = {"xlow", "xhigh", "ylow", "yhigh", "zlow", "zhigh", NULL};
 static const char *const BOUNDARY_NAMES[] = {"outflow",  "wall",   "periodic", "inflow",
                                              "farfield", "noslip", NULL};
@@ -43,6 +44,9 @@ static void read_scheme(section *s) {
       section_choice(s, section_find(s, "limiter"), "limiter", LIMITER_NAMES, s->flow->limiter);
   s->flow->integrator = 1 + section_choice(s, section_find(s, "integrator"), "integrator", INTEGRATOR_NAMES,
                                            s->flow->integrator - 1);
+  s->flow->names_integrator |= section_find(s, "integrator") != NULL;
+  s->flow->reconstruction = section_choice(s, section_find(s, "reconstruction"), "reconstruction",
+                                           RECONSTRUCTION_NAMES, s->flow->reconstruction);
 }
 
 static shape read_shape(section *s) {
@@ -264,7 +268,7 @@ static void read_forces(section *s) {
 
 const section_kind GAS_SECTIONS[] = {
     {"gas", 0, false, read_gas, KEYS("gamma", "viscosity", "prandtl")},
-    {"scheme", 0, false, read_scheme, KEYS("limiter", "integrator")},
+    {"scheme", 0, false, read_scheme, KEYS("limiter", "integrator", "reconstruction")},
     {"state", 1, true, read_state, KEYS("density", "velocity", "pressure", "box", "sphere", "halfspace")},
     {"solid", 1, true, read_solid, KEYS("box", "sphere", "halfspace")},
     {"wave", 1, false, read_wave, KEYS("amplitude", "wavelengths")},

@@ -57,11 +57,36 @@ static bool apply_end(setup *job, const overrides *changes, failure *why) {
               8 * job->real_bytes);
 }
 
-static void apply_scheme(setup *job, const overrides *changes) {
+int integrator_of(const flow_case *flow, const overrides *changes) {
+  int reconstruction = reconstruction_of(flow, changes);
+  if (changes->integrator >= 0) return changes->integrator;
+  if (flow->names_integrator || reconstruction == RECONSTRUCTION_MUSCL) return flow->integrator;
+  return reconstruction == RECONSTRUCTION_NXO4 && !flow->steady.wanted ? EULERMARK_RK4 : EULERMARK_RK3;
+}
+
+const char *reconstruction_conflict(const flow_case *flow, const overrides *changes) {
+  int integrator = integrator_of(flow, changes);
+  if (!flow->kind->has_schemes) return NULL;
+  if (reconstruction_of(flow, changes) == RECONSTRUCTION_MUSCL)
+    return integrator == EULERMARK_RK4 ? "rk4 goes with --reconstruction nxo3 or nxo4; use rk3" : NULL;
+  if (!case_has_mesh(flow) && !changes->mesh_path)
+    return "nxo3 and nxo4 need a mesh of triangles or tetrahedra: give --mesh, or a shape in [grid]";
+  if (case_is_viscous(flow)) return "nxo3 and nxo4 take no viscosity; use --reconstruction muscl";
+  return integrator == EULERMARK_FORWARD_EULER || integrator == EULERMARK_HANCOCK
+             ? "nxo3 and nxo4 need --integrator rk2, rk3 or rk4"
+             : NULL;
+}
+
+static bool apply_scheme(setup *job, const overrides *changes, failure *why) {
   flow_case *flow = &job->flow;
-  if (changes->limiter >= 0 && job->kind->has_schemes) flow->limiter = changes->limiter;
-  if (changes->integrator >= 0 && job->kind->has_schemes) flow->integrator = changes->integrator;
+  const char *conflict = reconstruction_conflict(flow, changes);
   if (changes->seed >= 0) flow->roughness.seed = changes->seed;
+  if (!job->kind->has_schemes) return true;
+  if (changes->limiter >= 0) flow->limiter = changes->limiter;
+  flow->integrator = integrator_of(flow, changes);
+  flow->names_integrator = true;
+  flow->reconstruction = reconstruction_of(flow, changes);
+  return !conflict || FAIL(why, FAILURE_INPUT, "%s", conflict);
 }
 
 bool setup_can_hold(const setup *job, double value) {
@@ -89,8 +114,9 @@ static bool prepare(setup *job, failure *why) {
 bool setup_create(const flow_case *original, const overrides *changes, setup *job, failure *why) {
   *job = (setup){*original, workload_of(original, changes), .real_bytes = changes->real_bytes,
                  .fast_math = changes->fast_math};
-  apply_scheme(job, changes);
-  if (apply_mesh(job, changes, why) && apply_end(job, changes, why) && prepare(job, why)) return true;
+  if (apply_scheme(job, changes, why) && apply_mesh(job, changes, why) && apply_end(job, changes, why) &&
+      prepare(job, why))
+    return true;
   /* A workload that blames a line names the file itself. */
   size_t length = strlen(job->flow.source);
   bool is_placed = strncmp(why->message, job->flow.source, length) == 0 && why->message[length] == ':';

@@ -17,6 +17,7 @@ typedef struct {
   int real_bytes;
   bool fast_math;
   const char *mesh_path;
+  int reconstruction; /* 1 more than its constant, so that zero leaves the case's */
 } overrides;
 
 #define NO_OVERRIDES                                                                                         \
@@ -58,6 +59,16 @@ typedef struct {
 
 bool setup_create(const flow_case *flow, const overrides *changes, setup *job, failure *why);
 
+static inline int reconstruction_of(const flow_case *flow, const overrides *changes) {
+  return changes->reconstruction > 0 ? changes->reconstruction - 1 : flow->reconstruction;
+}
+
+/* Unless one is named, a high-order reconstruction takes the integrator of its order. */
+int integrator_of(const flow_case *flow, const overrides *changes);
+
+/* Why the reconstruction does not go with the case or the integrator, or null. */
+const char *reconstruction_conflict(const flow_case *flow, const overrides *changes);
+
 static inline bool setup_is_periodic(const setup *job, int axis) { return job->halo.periodic[axis]; }
 
 /* The given steps, or the workload's guess. */
@@ -75,8 +86,11 @@ void hash_numbers(uint64_t *hash, const double *values, size_t bytes);
 /* Whether a number that is not zero keeps its size in the setup's precision. */
 bool setup_can_hold(const setup *job, double value);
 
-/* The default. At 0.4 forward Euler loses about one random shock tube in forty. */
-static inline double safe_cfl(int integrator) { return integrator == EULERMARK_FORWARD_EULER ? 0.2 : 0.4; }
+/* The default. At 0.4 forward Euler loses about one random shock tube in forty. RK4 keeps what forward Euler
+ * does over a step 1.5 times as long. */
+static inline double safe_cfl(int integrator) {
+  return integrator == EULERMARK_FORWARD_EULER ? 0.2 : integrator == EULERMARK_RK4 ? 0.6 : 0.4;
+}
 
 static inline bool limiter_is_sharp(int limiter) {
   return limiter == EULERMARK_VAN_LEER || limiter == EULERMARK_MC;

@@ -66,6 +66,8 @@ long_text explain_replay(const trial *plan, const mismatch *first) {
   if (job->kind->has_schemes)
     TEXT_APPEND(command.text, " --limiter %s --integrator %s", LIMITER_NAMES[job->flow.limiter],
                 INTEGRATOR_NAMES[job->flow.integrator - 1]);
+  if (job->kind->has_schemes && job->elements)
+    TEXT_APPEND(command.text, " --reconstruction %s", RECONSTRUCTION_NAMES[job->flow.reconstruction]);
   if (settings->layout != LAYOUT_BLOCKS)
     TEXT_APPEND(command.text, " --layout %s", LAYOUT_NAMES[settings->layout]);
   if (first->step_is_last && !job->kind->ends_by_itself)
@@ -107,8 +109,10 @@ static void add_key(table_row *row, const trial *plan) {
   row_add(row, "%s", setup_size_text(job).text);
   row_add(row, "%s", backend);
   short_text scheme = {""};
+  if (job->flow.reconstruction != RECONSTRUCTION_MUSCL)
+    TEXT_FORMAT(scheme.text, " %s", RECONSTRUCTION_NAMES[job->flow.reconstruction]);
   if (job->kind->has_schemes)
-    TEXT_FORMAT(scheme.text, " %s %s", LIMITER_NAMES[job->flow.limiter],
+    TEXT_APPEND(scheme.text, " %s %s", LIMITER_NAMES[job->flow.limiter],
                 INTEGRATOR_NAMES[job->flow.integrator - 1]);
   if (plan->settings.layout != LAYOUT_BLOCKS)
     TEXT_APPEND(scheme.text, " %s", LAYOUT_NAMES[plan->settings.layout]);

@@ -112,7 +112,7 @@ static json_t *describe_key(const trial *plan) {
   for (int i = 0; i < plan->local_parts; i++)
     any_backend = any_backend || target_is_backend(&plan->targets[i]);
   return json_pack(
-      "{so ss so so? si ss so? ss ss ss? ss? ss? ss? sI so si si ss}", "case", json_text(flow->name),
+      "{so ss so so? si ss so? ss ss ss? ss? ss? ss? ss? sI so si si ss}", "case", json_text(flow->name),
       "workload", job->kind->name, "case_hash", hexadecimal(job->hash), "seed",
       flow->roughness.amplitude > 0 ? json_integer(flow->roughness.seed) : NULL, "scheme_version",
       job->kind->scheme_version, "backend", explain_placement(plan).text, "port",
@@ -121,9 +121,11 @@ static json_t *describe_key(const trial *plan) {
       "variant", any_backend ? VARIANT_NAMES[plan->settings.variant] : NULL, "layout",
       any_backend && job->kind->has_layouts ? LAYOUT_NAMES[plan->settings.layout] : NULL, "limiter",
       job->kind->has_schemes ? LIMITER_NAMES[flow->limiter] : NULL, "integrator",
-      job->kind->has_schemes ? INTEGRATOR_NAMES[flow->integrator - 1] : NULL, "cells", (json_int_t)job->cells,
-      "grid", job->elements ? integers(&job->cells, 1) : integers(job->mesh.cells, job->mesh.dimensions),
-      "parts", plan->local_parts, "ranks", plan->ranks, "memory",
+      job->kind->has_schemes ? INTEGRATOR_NAMES[flow->integrator - 1] : NULL, "reconstruction",
+      flow->reconstruction != RECONSTRUCTION_MUSCL ? RECONSTRUCTION_NAMES[flow->reconstruction] : NULL,
+      "cells", (json_int_t)job->cells, "grid",
+      job->elements ? integers(&job->cells, 1) : integers(job->mesh.cells, job->mesh.dimensions), "parts",
+      plan->local_parts, "ranks", plan->ranks, "memory",
       first->info.has_groups ? MEMORY_NAMES[plan->settings.arrays] : "host");
 }
 
@@ -254,8 +256,8 @@ bool record_write(const json_t *record, const char *path, FILE *standard_output,
 }
 
 result_label record_label(const json_t *entry) {
-  static const char *const keys[] = {"backend", "port",    "precision",  "math",        "variant",
-                                     "layout",  "limiter", "integrator", "architecture"};
+  static const char *const keys[] = {"backend", "port",           "precision", "math",       "variant",
+                                     "layout",  "reconstruction", "limiter",   "integrator", "architecture"};
   result_label label;
   TEXT_FORMAT(label.text, "%s", json_text_at(entry, "case"));
   size_t axis;

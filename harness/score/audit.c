@@ -47,8 +47,8 @@ static const char *result_fault(const json_t *entry, const score_item *item, con
     return "it is missing, or out of order";
   if (!says(entry, "verdict", "bitwise")) return "it did not verify bit for bit";
   if (!says(entry, "math", "strict") || !says(entry, "limiter", "minmod") ||
-      !says(entry, "integrator", "rk2") || json_number_at(entry, "steps") != item->steps ||
-      json_number_at(entry, "seed") != (double)terms->seed)
+      !says(entry, "integrator", "rk2") || *json_text_at(entry, "reconstruction") ||
+      json_number_at(entry, "steps") != item->steps || json_number_at(entry, "seed") != (double)terms->seed)
     return "its scheme, steps or seed are not the score's";
   if (json_number_at(entry, "cells") != cells) return "its size is not the one that the rules give";
   if (json_number_at(json_object_get(entry, "placement"), "devices") != terms->devices)

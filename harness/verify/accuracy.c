@@ -78,7 +78,9 @@ void check_order(const check_log *log, const flow_case *flow, overrides fine, do
                          .cells = {(double)coarse.cells[0], (double)fine.cells[0]},
                          .errors = {coarse_error, fine_error}};
   TEXT_FORMAT(check.name, "order on %s, %s%s", flow->name,
-              LIMITER_NAMES[fine.limiter >= 0 ? fine.limiter : flow->limiter],
+              reconstruction_of(flow, &fine) != RECONSTRUCTION_MUSCL
+                  ? RECONSTRUCTION_NAMES[reconstruction_of(flow, &fine)]
+                  : LIMITER_NAMES[fine.limiter >= 0 ? fine.limiter : flow->limiter],
               fine.integrator == EULERMARK_HANCOCK ? " hancock" : "");
   TEXT_FORMAT(check.detail, "%.2f (least %g): L1 %.3e on %s cells, %.3e on %s", check.value, least,
               coarse_error, text_of_extents(coarse.cells, fine.cell_counts).text, fine_error,

@@ -149,8 +149,8 @@ bool provide_oracle(laboratory *lab, trial *plan, failure *why) {
   if (!check_uses_oracle(plan->method)) return true;
   const setup *job = &plan->job;
   bool relays = plan->method == CHECK_RELAY;
-  const int choices[] = {job->real_bytes, job->flow.limiter, job->flow.integrator, plan->method,
-                         relays && relay_variant(plan)};
+  const int choices[] = {job->real_bytes,          job->flow.limiter, job->flow.integrator,
+                         job->flow.reconstruction, plan->method,      relays && relay_variant(plan)};
   uint64_t key = XXH3_64bits_withSeed(choices, sizeof choices, job->hash);
   plan->expected = lab->expected;
   double is_kept = lab->expected && lab->expected_key == key;

@@ -1,5 +1,5 @@
 /* The Euler equations on a mesh. */
-#include "harness/workloads/unstructured.h"
+#include "harness/workloads/unstructured_high_order.h"
 
 #include "domain/mesh_order.h"
 #include "harness/input/case_mesh.h"
@@ -64,7 +64,7 @@ static bool prepare(setup *job, failure *why) {
       return FAIL(why, FAILURE_INPUT, "%s:%d: its velocity is 3D, and the mesh 2D", flow->source, side->line);
   }
   gas_hash_states(flow, &job->hash);
-  return true;
+  return high_order_prepare(job, why);
 }
 
 static double expected_steps(const setup *job) {
@@ -87,17 +87,23 @@ static void noise_key(const setup *job, int64_t id, int64_t key[3]) {
 }
 
 static void fill(cell_slice *slice) {
+  const bool averages = high_order_needs_means(&slice->job->flow);
   for (int64_t i = 0; i < slice->count; i++) {
     int64_t id = slice_id(slice, i), key[3];
     noise_key(slice->job, id, key);
-    initial_state_set(slice->job, slice->job->elements->centres[id], key, &slice->block, i);
+    if (averages)
+      high_order_fill(slice->job, id, key, &slice->block, i);
+    else
+      initial_state_set(slice->job, slice->job->elements->centres[id], key, &slice->block, i);
   }
 }
 
 static double box_bytes(const flow_case *flow, const overrides *changes, kernel_variant variant) {
   bool is_simplex = shape_cells_in_a_box(flow->mesh_shape) > 1;
   /* The host's description of a part is larger than what a device keeps. */
-  return shape_cells_in_a_box(flow->mesh_shape) * (flow->dimensions == 2 ? 2 : 3) * (is_simplex ? 300 : 500);
+  return shape_cells_in_a_box(flow->mesh_shape) *
+         ((flow->dimensions == 2 ? 2 : 3) * (is_simplex ? 300 : 500) +
+          2 * high_order_cell_bytes(flow->dimensions, reconstruction_of(flow, changes)));
 }
 
 static bool assign_parts(const setup *job, int parts, const double *weights, int weight_count,
@@ -117,7 +123,10 @@ static void survey_cells(const cell_slice *slice, const survey_request *request,
     exact_sum_add(&found->totals[VOLUME], volume);
     gas_survey_cell(job, u, cell, volume, found);
     if (request->exact.kind != EXACT_NONE)
-      gas_survey_errors(job, u, exact_solution_at_place(&request->exact, job->elements->centres[cell[0]]),
+      gas_survey_errors(job, u,
+                        high_order_needs_means(&job->flow)
+                            ? high_order_exact_mean(&request->exact, cell[0])
+                            : exact_solution_at_place(&request->exact, job->elements->centres[cell[0]]),
                         volume, found);
   }
 }

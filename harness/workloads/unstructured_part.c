@@ -1,5 +1,5 @@
 /* Describes a part of a mesh to a port: its cells and their rings, ghosts, areas and weights. */
-#include "harness/workloads/unstructured.h"
+#include "harness/workloads/unstructured_high_order.h"
 
 #include "domain/mesh_internal.h"
 #include "domain/slope_weights.h"
@@ -26,6 +26,7 @@ void unstructured_release(instance *self) {
   void *all[] = {a->across,  a->back,    a->areas,  a->to_faces,   a->centres,
                  a->volumes, a->weights, a->ghosts, a->boundaries, a->walls};
   for (int i = 0; i < COUNT_OF(all); i++) free(all[i]);
+  high_order_release(&a->part->stencils);
   graph_part_release(&a->rings);
   free(a);
 }
@@ -180,6 +181,7 @@ static bool build(instance *self, part_arrays *a, failure *why) {
   each_slice(part->places, LEAST_SLICE, measure_faces, a);
   each_slice(part->inner, LEAST_SLICE, finish_cells, a);
   describe_boundaries(self->job, a);
+  if (!high_order_describe(a->whole, &a->rings, part, why)) return false;
   self->problem.halo.size = part->places + part->ghost_count;
   if (unstructured_is_viscous(part)) return true;
   free(a->to_faces);
@@ -207,6 +209,8 @@ bool unstructured_describe(instance *self, failure *why) {
                                    .boundary_count = whole->boundary_count,
                                    .viscous = flow->viscous};
   if (case_is_viscous(flow)) self->problem.workload = "unstructured+viscosity";
+  if (flow->reconstruction != RECONSTRUCTION_MUSCL) self->problem.workload = "unstructured+nxo";
+  high_order_outline(self->job, part);
   self->problem.halo = (eulermark_halo){cells, 0, {1, 0, 0}, .send = NULL};
   if (self->is_outline) return true;
   part_arrays *a;

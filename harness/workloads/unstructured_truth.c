@@ -1,5 +1,5 @@
 /* The reference on meshes, against exact solutions and against the structured reference. */
-#include "harness/workloads/unstructured.h"
+#include "harness/workloads/unstructured_high_order.h"
 
 #include "harness/verify/solution.h"
 #include "harness/verify/truth.h"
@@ -60,7 +60,7 @@ static void check_uniform_flow(const check_log *log, const char *cells, const ch
 }
 
 /* A tube of tetrahedra has more cells than a line of its boxes, and should do about as well. */
-static void check_tube(const check_log *log, int number, int boxes, int limiter) {
+static void check_tube(const check_log *log, int number, int boxes, int limiter, int reconstruction) {
   flow_case flow;
   failure why;
   short_text name;
@@ -78,12 +78,17 @@ static void check_tube(const check_log *log, int number, int boxes, int limiter)
       *added = (named_side){.kind = EULERMARK_PERIODIC, .state = NO_STATE};
       TEXT_FORMAT(added->name, "%s", SIDE_NAMES[side]);
     }
+    tube.reconstruction = reconstruction + 1;
+    extruded.flow.names_integrator = false;
+    extruded.flow.cfl = flow.cfl;
     meshed = solution_of_case(&extruded.flow, &tube, &why);
   }
   check_outcome check = {.value = solution_l1_error(meshed, ERROR_DENSITY) /
                                   solution_l1_error(plain, ERROR_DENSITY),
                          .bound = 1.4};
-  TEXT_FORMAT(check.name, "Toro's problem 4.%d on tetrahedra, %s", number, LIMITER_NAMES[limiter]);
+  TEXT_FORMAT(check.name, "Toro's problem 4.%d on tetrahedra, %s", number,
+              reconstruction == RECONSTRUCTION_MUSCL ? LIMITER_NAMES[limiter]
+                                                     : RECONSTRUCTION_NAMES[reconstruction]);
   TEXT_FORMAT(check.detail, "L1 error %.2f times that on a grid of its boxes (limit %g)", check.value,
               check.bound);
   solution_release(plain);
@@ -123,7 +128,8 @@ void unstructured_check_truth(const check_log *log, bool full) {
     if (!full && limiter != EULERMARK_VAN_LEER) continue;
     check_cartesian(log, false, limiter);
     check_cartesian(log, true, limiter);
-    for (int number = 1; number <= 5; number++) check_tube(log, number, full ? 64 : 24, limiter);
+    for (int number = 1; number <= 5; number++)
+      check_tube(log, number, full ? 64 : 24, limiter, RECONSTRUCTION_MUSCL);
   }
   check_uniform_flow(log, "13x11", "triangles", "0.7 -0.4");
   check_uniform_flow(log, "5x4x3", "tetrahedra", "0.7 -0.4 0.2");
@@ -136,4 +142,9 @@ void unstructured_check_truth(const check_log *log, bool full) {
   overrides fine = {{full ? 128 : 64, full ? 128 : 64}, 2, full ? 1 : 0.5, -1, -1, -1, -1, 8, false, NULL};
   case_load("vortex-tri", &flow, &why);
   check_order(log, &flow, fine, 1.8);
+
+  high_order_check_truth(log, full);
+  for (int number = full ? 1 : 3; number <= (full ? 5 : 3); number++)
+    for (int wide = full ? RECONSTRUCTION_NXO3 : RECONSTRUCTION_NXO4; wide <= RECONSTRUCTION_NXO4; wide++)
+      check_tube(log, number, full ? 32 : 16, EULERMARK_VAN_LEER, wide);
 }

@@ -25,7 +25,9 @@ const eulermark_port *unstructured_reference(const eulermark_problem *problem) {
 
 int64_t unstructured_reference_bytes(const eulermark_problem *problem) {
   const eulermark_unstructured *part = problem->details;
-  return problem->halo.size * (3 + part->faces + unstructured_is_viscous(part) * (5 + 2 * part->faces)) *
+  return problem->halo.size *
+         (3 + part->faces + (part->integrator == EULERMARK_RK4) +
+          unstructured_is_viscous(part) * (5 + 2 * part->faces)) *
          problem->field_count * problem->real_bytes;
 }
 

@@ -5,6 +5,7 @@
  *
  * A face's flux is computed from its first side to its second, and each cell adds up its faces in its own
  * order. Neither depends on how cells are numbered in memory, or on the part that holds them. */
+#include "reference/unstructured/high_order.h"
 #include "reference/unstructured/viscous_tables.h"
 
 #include "support/host.h"
@@ -18,6 +19,7 @@ typedef struct {
   const eulermark_harness *harness;
   ideal_gas gas;
   state *start, *current; /* U at the start of the step, and after its latest stage */
+  state *second;          /* U after the second stage of RK4 */
   state *primitives;
   state *fluxes; /* outward, at each slot of each own cell */
   state *sent, *received;
@@ -71,36 +73,47 @@ static state reversed(state flux) {
   return flux;
 }
 
-static void find_flux(solver *s, index64 cell, int face) {
+/* All that crosses the face in this slot of its first side. */
+static state flux_between(const solver *s, int stage, index64 first, int face, index64 second, int back,
+                          face_frame frame) {
+  const eulermark_unstructured *part = s->part;
+  state one = value_at_face(s, first, face, second), other = value_at_face(s, second, back, first);
+  bool is_wall = unstructured_is_wall(part, (int32_t)second);
+  if (!unstructured_is_high_order(part)) return flux_across(one, other, is_wall, frame, s->gas);
+  return flux_of_points(part, stage, values_at_points(part, s->current, first, face, one, s->gas),
+                        values_at_points(part, s->current, second, back, other, s->gas), is_wall, frame,
+                        s->gas);
+}
+
+static void find_flux(solver *s, int stage, index64 cell, int face) {
   const eulermark_unstructured *part = s->part;
   index64 slot = cell * part->faces + face, other = part->across[slot];
   int back = part->back[slot] % EULERMARK_SECOND_SIDE;
   bool is_second = part->back[slot] & EULERMARK_SECOND_SIDE;
   if (is_second && other < part->cells) return; /* the first side does it for both */
-  state own = value_at_face(s, cell, face, other), beyond = value_at_face(s, other, back, cell);
   face_frame frame = frame_at(part, slot);
   if (is_second) {
     EACH (d, DIM) frame.normal[d] = -frame.normal[d];
-    s->fluxes[slot] = reversed(flux_across(beyond, own, 0, frame, s->gas));
+    s->fluxes[slot] = reversed(flux_between(s, stage, other, back, cell, face, frame));
     return;
   }
-  s->fluxes[slot] = flux_across(own, beyond, unstructured_is_wall(part, (int32_t)other), frame, s->gas);
+  s->fluxes[slot] = flux_between(s, stage, cell, face, other, back, frame);
   if (other < part->cells) s->fluxes[other * part->faces + back] = reversed(s->fluxes[slot]);
 }
 
-static void find_fluxes(solver *s) {
+static void find_fluxes(solver *s, int stage) {
   for (index64 cell = 0; cell < s->part->cells; cell++)
     for (int face = 0; face < s->part->faces; face++) {
       if (s->part->across[cell * s->part->faces + face] == EULERMARK_NO_FACE)
         s->fluxes[cell * s->part->faces + face] = zero_state();
       else
-        find_flux(s, cell, face);
+        find_flux(s, stage, cell, face);
     }
 }
 
 static void update(solver *s, int stage, real dt) {
   const eulermark_unstructured *part = s->part;
-  real weight = stage_of(part->integrator, stage).weight;
+  real weight = mesh_stage_weight(part, stage);
   for (index64 cell = 0; cell < part->cells; cell++) {
     cell_size size = size_at(part, cell);
     state outflow = zero_state();
@@ -110,6 +123,13 @@ static void update(solver *s, int stage, real dt) {
     state u = euler_step(s->current[cell], outflow, dt * size.inverse_volume, 0);
     s->current[cell] = stage == 0 ? u : blend(s->start[cell], u, weight);
   }
+}
+
+/* After this stage of RK4. */
+static void restart(solver *s, int stage) {
+  if (stage == RK4_SECOND) memcpy(s->second, s->current, s->part->cells * sizeof(state));
+  for (index64 cell = 0; cell < s->part->cells && stage + 1 == RK4_LAST; cell++)
+    s->start[cell] = blend(s->start[cell], s->second[cell], RK4_RESTART);
 }
 
 static real fastest_signal(const solver *s) {
@@ -152,11 +172,12 @@ static bool take_step(solver *s, step_clock now) {
     apply_boundaries(s);
     find_primitives(s);
     show(s, stage, SHOW_PRIMITIVES, 0, s->primitives, 1);
-    find_fluxes(s);
+    find_fluxes(s, stage);
     for (int face = 0; face < s->part->faces; face++)
       show(s, stage, SHOW_FLUXES, face, s->fluxes, s->part->faces);
     update(s, stage, now.dt);
     show(s, stage, SHOW_STATE, 0, s->current, 1);
+    if (s->part->integrator == EULERMARK_RK4) restart(s, stage);
   }
   return !s->walls || apply_viscosity(s, now.dt);
 }
@@ -213,7 +234,8 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   solver *s = *handle = calloc(1, sizeof *s);
   if (!s) return "out of memory";
   *s = (solver){problem, part, harness, mesh_gas(part), .processor = host_processor_name()};
-  size_t bytes = (2 * halo->size + (1 + part->faces) * part->cells + halo->send_count + halo->receive_count) *
+  size_t bytes = (2 * halo->size + (1 + part->faces + (part->integrator == EULERMARK_RK4)) * part->cells +
+                  halo->send_count + halo->receive_count) *
                  sizeof(state);
   if (!(s->start = malloc(bytes))) return "out of memory";
   memset(s->start, 0xff, bytes); /* NaN, so that a value used before it is set cannot pass */
@@ -222,6 +244,7 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   s->fluxes = s->primitives + halo->size;
   s->sent = s->fluxes + part->faces * part->cells;
   s->received = s->sent + halo->send_count;
+  s->second = s->received + halo->receive_count;
   return !unstructured_is_viscous(part) || prepare_viscosity(s) ? NULL : "out of memory";
 }
 

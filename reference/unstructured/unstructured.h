@@ -21,6 +21,10 @@ void unstructured_frame(const eulermark_unstructured *part, int64_t slot, double
 /* The inverse volume, the inverse width along x, and then the aspects along y and z. */
 void unstructured_size(const eulermark_unstructured *part, int64_t cell, double size[4]);
 
+static inline bool unstructured_is_high_order(const eulermark_unstructured *part) {
+  return part->stencils.degree > 0;
+}
+
 static inline int64_t unstructured_slot_across(const eulermark_unstructured *part, int64_t slot) {
   return (int64_t)part->across[slot] * part->faces + part->back[slot] % EULERMARK_SECOND_SIDE;
 }

@@ -3,7 +3,7 @@
 
 #include "kernels/device_clock.h"
 #include "kernels/workloads/unstructured/table_form.h"
-#include "reference/physics/multislope.h"
+#include "reference/physics/high_order.h"
 
 typedef struct {
   table_offsets at;
@@ -12,6 +12,8 @@ typedef struct {
   ideal_gas gas;
   real weight, cfl;
   int slots, limiter, local_steps, blends;
+  int members, points; /* for high order */
+  real shares[MOST_POINTS];
 } mesh_parameters;
 
 typedef struct {
@@ -23,4 +25,5 @@ typedef struct {
   BUFFER(const mesh_ghost) ghosts;
   BUFFER(real) primitives; /* where no block caches them; a cell's lie together, as do a face's fluxes */
   BUFFER(real) fluxes;     /* for `staged` */
+
 } mesh_buffers;

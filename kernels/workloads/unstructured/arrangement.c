@@ -182,6 +182,20 @@ static int64_t reserve(arrangement *order, int64_t count, int64_t bytes_each) {
   return offset;
 }
 
+static void place_stencils(arrangement *order) {
+  const eulermark_unstructured *part = order->part;
+  stencil_offsets *at = &order->at.stencils;
+  at->cells = part->stencils.cells;
+  at->padded_cells = divide_up(at->cells, STENCIL_TILE) * STENCIL_TILE;
+  at->sides = divide_up(at->padded_cells * part->faces + part->ghost_count, 32) * 32;
+  const int64_t members = at->padded_cells * part->stencils.members;
+  at->members = reserve(order, members, sizeof(int32_t));
+  at->weights = reserve(order, members * part->faces * part->stencils.points, order->real_bytes);
+  at->misfits = reserve(order, members * part->faces, sizeof(float));
+  at->slopes =
+      reserve(order, part->weights ? 2 * at->padded_cells * part->faces * part->faces : 0, sizeof(float));
+}
+
 static void place_tables(arrangement *order) {
   const eulermark_unstructured *part = order->part;
   int64_t faces = 0, rows = 0, rings = 0, number = order->shape.number_bytes;
@@ -200,14 +214,17 @@ static void place_tables(arrangement *order) {
   at->neighbours = reserve(order, rows * part->faces, number);
   at->sides = reserve(order, 2 * faces, number);
   at->frames = reserve(order, (part->dimensions + 1) * faces, order->real_bytes);
-  at->weights = reserve(order, part->weights ? 4L * part->faces * faces : 0, sizeof(float));
+  at->weights =
+      reserve(order, part->weights && !unstructured_is_high_order(part) ? 4L * part->faces * faces : 0,
+              sizeof(float));
   at->cell_faces = reserve(order, part->faces * at->padded_cells, number);
   at->sizes = reserve(order, (part->dimensions + 1) * at->padded_cells, order->real_bytes);
+  if (unstructured_is_high_order(part)) place_stencils(order);
 }
 
 bool arrangement_create(const eulermark_problem *problem, const device_choice *choice, arrangement *order,
                         failure *why) {
-  *order = (arrangement){problem->details, problem->real_bytes, caches_blocks(choice),
+  *order = (arrangement){problem->details, problem->real_bytes, caches_blocks(problem->details, choice),
                          unstructured_block_shape(problem, choice), .places = NULL};
   int64_t groups = divide_up(order->part->cells, order->shape.cells);
   if (!renumber(order, choice->layout, groups, why) ||

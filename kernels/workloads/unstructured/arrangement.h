@@ -31,6 +31,9 @@ static inline int32_t spot_of(const arrangement *order, int64_t place) {
 /* Fills `table_bytes` of host memory. */
 bool tables_fill(const arrangement *order, char *tables, failure *why);
 
+/* Then adds the stencils, and turns the faces' cells into sides. */
+void high_order_tables_fill(const arrangement *order, bool has_groups, char *tables);
+
 /* The rest is for these two files. A survey lists one block's rings, in the order of their numbers. */
 typedef struct {
   const arrangement *order;

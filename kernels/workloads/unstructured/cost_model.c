@@ -4,17 +4,38 @@
 #include "kernels/cost_dialect.h"
 
 #include "kernels/workloads/unstructured/unstructured_port.h"
+#include "reference/physics/high_order.h"
 #include "reference/unstructured/unstructured.h"
 #include "reference/unstructured/viscous_pass.h"
 
 #include <string.h>
 
+/* Of MUSCL on one side of a face. */
+static double slope_flops(const eulermark_unstructured *part, state w) {
+  if (part->limiter == EULERMARK_FIRST_ORDER) return 0;
+  double flops = part->faces * FLOPS_OF(difference(w, w));
+  return flops + FLOPS_OF(face_value(w, face_slopes(w, w, (neighbourhood){0}, part->faces), part->limiter));
+}
+
 static double face_flops(const eulermark_unstructured *part, state w, ideal_gas gas) {
   double flops = FLOPS_OF(flux_across(w, w, 0, (face_frame){{1}, 1}, gas));
-  if (part->limiter == EULERMARK_FIRST_ORDER) return flops;
-  flops += 2 * part->faces * FLOPS_OF(difference(w, w));
-  return flops +
-         2 * FLOPS_OF(face_value(w, face_slopes(w, w, (neighbourhood){0}, part->faces), part->limiter));
+  if (unstructured_is_high_order(part))
+    return part->stencils.points * (flops + FLOPS_OF(add_scaled(w, 1, w)));
+  return flops + 2 * slope_flops(part, w);
+}
+
+/* For one side, which is charged its share of what a cell's sides have in common. */
+static kernel_cost reconstruction_cost(const eulermark_unstructured *part, state w, ideal_gas gas) {
+  const double state_bytes = VARIABLES * REAL_BYTES, members = part->stencils.members,
+               points = part->stencils.points, slots = part->faces,
+               second_order = part->limiter != EULERMARK_FIRST_ORDER;
+  double flops = slope_flops(part, w);
+  flops += members * (points + 1) * FLOPS_OF(add_scaled(w, 1, w));
+  flops += members / slots * FLOPS_OF(difference(w, w));
+  flops += FLOPS_OF(doubt_in_fit(w, w, add_magnitudes(w, w), 1));
+  flops += points * FLOPS_OF(trusted_value(w, point_value(w, w, gas), doubt_in_point(1, w, w)));
+  return (kernel_cost){flops, members * (points * REAL_BYTES + 4) + points * state_bytes +
+                                  second_order * (8 * slots + 4) + (4 * members + 2 * state_bytes) / slots};
 }
 
 /* Zero bytes for any other kernel. */
@@ -43,13 +64,17 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   const ideal_gas gas = {2, 1, 1};
   const cell_size size = {1, 1, {1, 1, 1}};
   const state w = load_state(sample_reals(), 1, 0);
-  bool second_order = part->limiter != EULERMARK_FIRST_ORDER, last = strstr(kernel, "_last");
+  bool high_order = unstructured_is_high_order(part),
+       second_order = part->limiter != EULERMARK_FIRST_ORDER && !high_order, last = strstr(kernel, "_last");
   double converting = FLOPS_OF(primitive(w, gas, 0));
   kernel_cost viscous = viscous_cost(part->faces, kernel, w, gas);
   if (viscous.bytes > 0) return viscous;
   if (strcmp(kernel, "time_step") == 0) return (kernel_cost){0, 0};
   if (strstr(kernel, "pack")) return (kernel_cost){0, 2 * state_bytes + sizeof(index64)};
   if (strcmp(kernel, "primitives") == 0) return (kernel_cost){converting, 2 * state_bytes};
+  if (strcmp(kernel, "reconstruct") == 0) return reconstruction_cost(part, w, gas);
+  if (strcmp(kernel, "ghost_points") == 0) return (kernel_cost){0, (1 + part->stencils.points) * state_bytes};
+  if (strcmp(kernel, "restart") == 0) return (kernel_cost){FLOPS_OF(blend(w, w, 1)), 3 * state_bytes};
   if (strcmp(kernel, "boundaries") == 0)
     return (kernel_cost){
         FLOPS_OF(mesh_ghost_state((mesh_ghost){w, {{1}, 1}, 0, EULERMARK_FAR_FIELD}, w, gas)),
@@ -58,9 +83,11 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   if (strcmp(kernel, "signal_rate_search") == 0)
     return (kernel_cost){search.flops, search.bytes + state_bytes};
 
-  kernel_cost face = {face_flops(part, w, gas),
-                      2 * number + (DIM + 1) * REAL_BYTES + second_order * 16 * slots};
+  kernel_cost face = {face_flops(part, w, gas), 2 * number + (DIM + 1) * REAL_BYTES +
+                                                    second_order * 16 * slots +
+                                                    2 * part->stencils.points * state_bytes};
   double rows = second_order * slots * number;
+  if (strcmp(kernel, "point_fluxes") == 0) return (kernel_cost){face.flops, face.bytes + state_bytes};
   if (strcmp(kernel, "fluxes") == 0)
     return (kernel_cost){face.flops, face.bytes + state_bytes + (state_bytes + rows) * 2 / slots};
 
@@ -73,6 +100,7 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   cell.bytes += (last || part->local_steps) * search.bytes;
   if (choice->variant == VARIANT_STAGED)
     return (kernel_cost){cell.flops, cell.bytes + slots / 2 * state_bytes};
-  return (kernel_cost){cell.flops + slots / 2 * face.flops + caches_blocks(choice) * converting,
-                       cell.bytes + slots / 2 * face.bytes + rows + !caches_blocks(choice) * state_bytes};
+  return (kernel_cost){cell.flops + slots / 2 * face.flops + caches_blocks(part, choice) * converting,
+                       cell.bytes + slots / 2 * face.bytes + rows +
+                           (!caches_blocks(part, choice) && !high_order) * state_bytes};
 }

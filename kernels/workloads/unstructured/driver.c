@@ -5,6 +5,7 @@
 #include "kernels/clock_driver.h"
 #include "kernels/workloads/unstructured/arguments.h"
 #include "kernels/workloads/unstructured/viscous_driver.h"
+#include "reference/unstructured/high_order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,7 @@ typedef struct {
   int stage;
   mesh_parameters parameters;
   mesh_buffers buffers;
-  device_buffer states[3]; /* the first holds the solution between steps */
+  device_buffer states[4]; /* the first holds the solution between steps */
   /* Fields are renumbered in a copy of the first state, unless the host can reach that itself. */
   real *mirror;
   bool mirror_is_current, was_written;
@@ -74,7 +75,7 @@ static void map(solver *s, const char *kernel, int64_t count) {
 }
 
 static const char *update_kernel(const solver *s) {
-  return unstructured_update_kernel(&s->device.choice,
+  return unstructured_update_kernel(s->part, &s->device.choice,
                                     s->stage + 1 == s->part->integrator && !s->viscous.device);
 }
 
@@ -94,9 +95,13 @@ static void run_interior(void *handle) {
 static void run_uncached(solver *s) {
   map(s, "primitives", s->part->places + s->part->ghost_count);
   show(s, "primitives", SHOW_PRIMITIVES, s->buffers.primitives);
+  if (unstructured_is_high_order(s->part)) {
+    map(s, "ghost_points", s->part->ghost_count);
+    map(s, "reconstruct", s->order.at.stencils.padded_cells * s->part->faces);
+  }
   if (s->device.choice.variant == VARIANT_STAGED) {
-    map(s, "fluxes", s->order.blocks->faces);
-    show(s, "fluxes", SHOW_FLUXES, s->buffers.fluxes);
+    map(s, unstructured_flux_kernel(s->part), s->order.blocks->faces);
+    show(s, unstructured_flux_kernel(s->part), SHOW_FLUXES, s->buffers.fluxes);
   }
   map(s, update_kernel(s), s->part->cells);
 }
@@ -130,15 +135,30 @@ static void apply_viscosity(solver *s) {
   show(s, "diffusion", SHOW_STATE, s->states[0]);
 }
 
+/* The state that a stage reads, which the one before it wrote. RK4 keeps its second stage's result. */
+static device_buffer state_before(const solver *s, int stage) {
+  int stages = s->part->integrator;
+  if (stages == EULERMARK_RK4) return s->states[(const int[]){0, 1, 2, 1, 3, 0}[stage]];
+  return s->states[stages == 1 ? stage : stage % stages];
+}
+
+static void restart(solver *s) {
+  s->parameters.weight = RK4_RESTART;
+  s->buffers.input = state_before(s, RK4_SECOND + 1);
+  s->buffers.output = s->states[0];
+  map(s, "restart", s->part->cells);
+}
+
 static void run_step(void *handle) {
   solver *s = handle;
-  int stages = s->part->integrator;
-  for (s->stage = 0; s->stage < stages; s->stage++) {
-    s->parameters.weight = stage_of(stages, s->stage).weight;
-    s->parameters.blends = s->stage > 0;
+  for (s->stage = 0; s->stage < s->part->integrator; s->stage++) {
     s->buffers.start = s->states[0];
-    s->buffers.input = s->states[s->stage];
-    s->buffers.output = s->states[stages == 1 ? 1 : (s->stage + 1) % stages];
+    if (s->stage == RK4_LAST) restart(s);
+    s->parameters.weight = mesh_stage_weight(s->part, s->stage);
+    s->parameters.blends = s->stage > 0;
+    EACH (point, MOST_POINTS) s->parameters.shares[point] = point_share(s->part, s->stage, point);
+    s->buffers.input = state_before(s, s->stage);
+    s->buffers.output = state_before(s, s->stage + 1);
     run_stage(s);
   }
   trade_states(s);
@@ -201,8 +221,9 @@ static void upload_tables(solver *s) {
   if (session_error(device)) return;
   bool copies = device->choice.info.has_groups;
   char *tables = copies ? host_allocate(s->order.table_bytes, &device->error) : s->buffers.tables.handle;
-  if (tables && tables_fill(&s->order, tables, &device->error) && copies)
-    session_write(device, s->buffers.tables, tables, s->order.table_bytes);
+  bool filled = tables && tables_fill(&s->order, tables, &device->error);
+  if (filled && unstructured_is_high_order(s->part)) high_order_tables_fill(&s->order, copies, tables);
+  if (filled && copies) session_write(device, s->buffers.tables, tables, s->order.table_bytes);
   if (copies) free(tables);
 }
 
@@ -228,10 +249,13 @@ static void open_halos(solver *s, const driver_harness *link) {
 
 static void allocate_states(solver *s) {
   session *device = &s->device;
-  for (int i = 0; i < (s->part->integrator == EULERMARK_RK3 ? 3 : 2); i++)
+  for (int i = 0; i < unstructured_states(s->part); i++)
     s->states[i] = session_allocate_reals(device, VARIABLES, s->parameters.spacing);
   if (!s->order.is_cached)
-    s->buffers.primitives = session_allocate_reals(device, 1, VARIABLES * s->parameters.spacing);
+    s->buffers.primitives = session_allocate_reals(
+        device, 1,
+        VARIABLES * (s->parameters.spacing + s->order.at.stencils.sides * s->part->stencils.points));
+
   if (device->choice.variant == VARIANT_STAGED)
     s->buffers.fluxes = session_allocate_reals(device, 1, (int64_t)VARIABLES * s->order.blocks->faces);
   if (device->choice.info.has_groups && device->choice.arrays == PLACE_ON_DEVICE)
@@ -255,8 +279,19 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   /* Spare SIMD lanes read past the last place, and an odd number of lines keeps the variables in different
    * sets. */
   int64_t spacing = (divide_up(problem->halo.size + FACE_PADDING, 32) | 1) * 32;
-  s->parameters = (mesh_parameters){s->order.at,     spacing,     part->places,  mesh_gas(part),    1,
-                                    (real)part->cfl, part->faces, part->limiter, part->local_steps, 0};
+  s->parameters = (mesh_parameters){s->order.at,
+                                    spacing,
+                                    part->places,
+                                    mesh_gas(part),
+                                    1,
+                                    (real)part->cfl,
+                                    part->faces,
+                                    part->limiter,
+                                    part->local_steps,
+                                    0,
+                                    part->stencils.members,
+                                    part->stencils.points,
+                                    {0}};
   upload_tables(s);
   upload_ghosts(s);
   open_halos(s, link);

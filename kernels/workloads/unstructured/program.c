@@ -68,12 +68,15 @@ block_shape unstructured_block_shape(const eulermark_problem *problem, const dev
   else if (choice->info.units > 1) /* enough blocks to keep each thread busy */
     shape.cells = (int)least_index(most_index(part->cells / (4L * choice->info.units), CPU_BLOCK_CELLS / 8),
                                    CPU_BLOCK_CELLS);
-  if (!caches_blocks(choice)) shape.number_bytes = 4;
+  if (!caches_blocks(part, choice)) shape.number_bytes = 4;
   return shape;
 }
 
-const char *unstructured_update_kernel(const device_choice *choice, bool last) {
-  if (caches_blocks(choice)) return last ? "stage_last" : "stage";
+const char *unstructured_update_kernel(const eulermark_unstructured *part, const device_choice *choice,
+                                       bool last) {
+  if (unstructured_is_high_order(part) && choice->variant == VARIANT_FUSED)
+    return last ? "integrate_last" : "integrate";
+  if (caches_blocks(part, choice)) return last ? "stage_last" : "stage";
   return last ? "update_last" : "update";
 }
 
@@ -81,18 +84,23 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
                         kernel_resources *kernels) {
   const eulermark_unstructured *part = problem->details;
   int count = 0, map = map_group_size(&choice->info),
-      update = caches_blocks(choice) ? unstructured_block_shape(problem, choice).items : map;
+      update = caches_blocks(part, choice) ? unstructured_block_shape(problem, choice).items : map;
   list_kernel(kernels, &count, "time_step", map);
   list_kernel(kernels, &count, "boundaries", map);
-  if (!caches_blocks(choice)) list_kernel(kernels, &count, "primitives", map);
-  if (choice->variant == VARIANT_STAGED) list_kernel(kernels, &count, "fluxes", map);
+  if (!caches_blocks(part, choice)) list_kernel(kernels, &count, "primitives", map);
+  if (unstructured_is_high_order(part)) {
+    list_kernel(kernels, &count, "ghost_points", map);
+    list_kernel(kernels, &count, "reconstruct", map);
+  }
+  if (part->integrator == EULERMARK_RK4) list_kernel(kernels, &count, "restart", map);
+  if (choice->variant == VARIANT_STAGED) list_kernel(kernels, &count, unstructured_flux_kernel(part), map);
   if (part->integrator > 1 || unstructured_is_viscous(part))
-    list_kernel(kernels, &count, unstructured_update_kernel(choice, false), update);
+    list_kernel(kernels, &count, unstructured_update_kernel(part, choice, false), update);
   static const char *const viscous[] = {"motions", "wall_motions", "gradients", "diffusion"};
   for (int i = 0; i < COUNT_OF(viscous) && unstructured_is_viscous(part); i++)
     list_kernel(kernels, &count, viscous[i], map);
   if (!unstructured_is_viscous(part))
-    list_kernel(kernels, &count, unstructured_update_kernel(choice, true), update);
+    list_kernel(kernels, &count, unstructured_update_kernel(part, choice, true), update);
   return count;
 }
 
@@ -100,19 +108,20 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
 static int64_t table_bytes(const eulermark_problem *problem, const device_choice *choice) {
   const eulermark_unstructured *part = problem->details;
   block_shape shape = unstructured_block_shape(problem, choice);
-  double surface = caches_blocks(choice) ? surface_faces(part, shape.cells) / shape.cells : 0,
+  double surface = caches_blocks(part, choice) ? surface_faces(part, shape.cells) / shape.cells : 0,
          reals = (part->dimensions + 1) * problem->real_bytes;
   bool second_order = part->limiter != EULERMARK_FIRST_ORDER;
   double face = 2 * shape.number_bytes + reals + second_order * 16 * part->faces;
   double cell = reals + part->faces * shape.number_bytes * (1 + second_order * (1 + surface)) +
                 4 * surface * (1 + second_order);
+  cell += part->stencils.members * (4 + part->faces * (4 + part->stencils.points * problem->real_bytes));
   return (int64_t)((double)part->cells * (cell + face * (part->faces + surface) / 2));
 }
 
 static int64_t device_bytes(const eulermark_problem *problem, const device_choice *choice) {
   const eulermark_unstructured *part = problem->details;
-  int states = (part->integrator == EULERMARK_RK3 ? 3 : 2) + !caches_blocks(choice) +
-               (choice->variant == VARIANT_STAGED) * (part->faces + 1) / 2;
+  int states = unstructured_states(part) + part->faces * part->stencils.points +
+               !caches_blocks(part, choice) + (choice->variant == VARIANT_STAGED) * (part->faces + 1) / 2;
   if (unstructured_is_viscous(part)) states += 2 + part->dimensions + 2 * part->faces;
   return table_bytes(problem, choice) +
          states * problem->halo.size * problem->field_count * problem->real_bytes;
@@ -127,7 +136,7 @@ static bool fits(const eulermark_problem *problem, const device_choice *choice, 
     return FAIL(why, FAILURE_INPUT,
                 "a part of this mesh is too large for 32-bit face numbers; use more --parts");
   block_shape shape = unstructured_block_shape(problem, choice);
-  if (!info->has_groups || !caches_blocks(choice) ||
+  if (!info->has_groups || !caches_blocks(part, choice) ||
       (shape.items <= info->group_limit && local_bytes(problem, shape) <= info->local_bytes))
     return true;
   return FAIL(
@@ -148,10 +157,12 @@ static void kernel_text(const eulermark_problem *problem, const device_choice *c
   source_define(source, "ROLL", !!getenv("ROLL"));
   source_define(source, "VISCOUS", unstructured_is_viscous(part));
   source_define(source, "SLOTS", part->faces);
+  source_define(source, "MEMBERS", part->stencils.members);
+  source_define(source, "POINTS", part->stencils.points);
   source_define(source, "LIMITER", part->limiter);
   source_define(source, "LOCAL_STEPS", part->local_steps);
   source_define(source, "STAGED", choice->variant == VARIANT_STAGED);
-  source_define(source, "CACHED", caches_blocks(choice));
+  source_define(source, "CACHED", caches_blocks(part, choice));
   source_define(source, "ITEMS", shape.items);
   source_define(source, "GROUPS_ON_A_UNIT", least_index(most_index(resident / shape.items, 1), 16));
   source_define(source, "MOST_ROWS", shape.rows);

@@ -5,7 +5,7 @@
  * twice. The layouts that cache nothing are one block, whose numbers are the part's places. */
 #pragma once
 
-#include "domain/box.h"
+#include "kernels/workloads/unstructured/high_order_form.h"
 
 /* Faces are padded to a multiple of this, with faces of no area. */
 #define FACE_PADDING 8
@@ -30,6 +30,7 @@ typedef struct {
   index64 cell_faces; /* block numbers: for each slot, 4 times the face, plus 1 more than the outward sign */
   index64 sizes;      /* real: as unstructured_size gives them */
   index64 padded_cells;
+  stencil_offsets stencils;
 } table_offsets;
 
 INLINE index64 padded_faces(index64 faces) { return (faces + FACE_PADDING - 1) & -FACE_PADDING; }

@@ -49,7 +49,7 @@ static void put_face(const filling *work, const block_header *block, int64_t fac
   for (int n = 0; n <= part->dimensions; n++)
     put_real(work, at->frames, (part->dimensions + 1) * first + n * stride + face, entry->frame[n]);
   float *weights = (float *)(work->tables + at->weights) + 2 * each * first + face;
-  for (int side = 0; side < 2 && part->weights; side++)
+  for (int side = 0; side < 2 && part->weights && !unstructured_is_high_order(part); side++)
     for (int n = 0; n < each; n++)
       weights[(side * each + n) * stride] =
           entry->slots[side] < 0 ? 0 : part->weights[entry->slots[side] * each + n];

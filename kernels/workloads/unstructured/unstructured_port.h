@@ -2,12 +2,15 @@
 #pragma once
 
 #include "kernels/solver.h"
+#include "reference/unstructured/unstructured.h"
 
 extern const tuned_solver UNSTRUCTURED_SOLVER;
 
-/* Whether a stage is one kernel, which caches each block. `staged` takes only the blocks' order. */
-static inline bool caches_blocks(const device_choice *choice) {
-  return choice->layout == LAYOUT_BLOCKS && choice->variant == VARIANT_FUSED;
+/* Whether a stage is one kernel, which caches each block. `staged` and high order take only the blocks'
+ * order. */
+static inline bool caches_blocks(const eulermark_unstructured *part, const device_choice *choice) {
+  return choice->layout == LAYOUT_BLOCKS && choice->variant == VARIANT_FUSED &&
+         !unstructured_is_high_order(part);
 }
 
 /* The cells that a block aims at, and the most of each kind that it can hold. */
@@ -20,4 +23,14 @@ typedef struct {
 block_shape unstructured_block_shape(const eulermark_problem *problem, const device_choice *choice);
 
 /* The kernel that writes a stage's result. */
-const char *unstructured_update_kernel(const device_choice *choice, bool last);
+const char *unstructured_update_kernel(const eulermark_unstructured *part, const device_choice *choice,
+                                       bool last);
+
+static inline const char *unstructured_flux_kernel(const eulermark_unstructured *part) {
+  return unstructured_is_high_order(part) ? "point_fluxes" : "fluxes";
+}
+
+/* Copies of the state that a step needs. */
+static inline int unstructured_states(const eulermark_unstructured *part) {
+  return part->integrator == EULERMARK_RK4 ? 4 : part->integrator == EULERMARK_RK3 ? 3 : 2;
+}

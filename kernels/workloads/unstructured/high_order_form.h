@@ -1,0 +1,32 @@
+/* How the tables of the option "+nxo" lie in a device's memory. Both the kernels and the host include this.
+ *
+ * Cells with stencils go in tiles of STENCIL_TILE. A side is one face of one such cell: a tile's sides are
+ * numbered face by face, so that a warp shares its cells' members and reads its weights in one piece. The
+ * ghosts' sides come last. The table `sides` holds these numbers in place of the cells'. */
+#pragma once
+
+#include "domain/box.h"
+
+#define STENCIL_TILE 8
+
+/* The first four are byte offsets among the other tables. */
+typedef struct {
+  index64 members; /* int: for each tile, member and cell */
+  index64 weights; /* real: see `weight_index` */
+  index64 misfits; /* float: the same, with one point */
+  index64 slopes;  /* float: for each face, MUSCL's weights, each for `padded_cells` */
+  index64 cells, padded_cells, sides;
+} stencil_offsets;
+
+INLINE index64 side_of(index64 cell, int face, int faces) {
+  return (cell / STENCIL_TILE * faces + face) * STENCIL_TILE + cell % STENCIL_TILE;
+}
+
+/* Where a tile's weights of one member at one point start. Each kind of device reads them in order: a group
+ * takes all of a member's at once, and a CPU sums one point at a time. */
+INLINE index64 weight_index(index64 tile, int face, int point, int member, int faces, int points, int members,
+                            int has_groups) {
+  return (tile * faces * points * members + (has_groups ? (member * points + point) * faces + face
+                                                        : (face * points + point) * members + member)) *
+         STENCIL_TILE;
+}
