@@ -74,9 +74,9 @@ static bool choose_cells(builder *b, failure *why) {
   const mesh *cells = b->cells;
   if (!ALLOCATE(b->arrays->corners, cells->cell_count * cells->corners, why)) return false;
   int32_t *next = b->arrays->corners;
-  EACH_CELL_OF(corners, cells->cell_nodes, cells->cell_count, cells->corners)
-  for (int n = 0, count = count_own_corners(b, corners) ? cells->corners : 0; n < count; n++)
-    b->cell_counts[ *next++ = corners[n]]++;
+  EACH_CELL_OF (corners, cells->cell_nodes, cells->cell_count, cells->corners)
+    for (int n = 0, count = count_own_corners(b, corners) ? cells->corners : 0; n < count; n++)
+      b->cell_counts[ *next++ = corners[n]]++;
   b->part->cells = (next - b->arrays->corners) / cells->corners;
   return true;
 }
@@ -84,15 +84,15 @@ static bool choose_cells(builder *b, failure *why) {
 /* Counts two places on, so that filling leaves each start in its own. An edge may come several times. */
 static void pass_over_cut_edges(builder *b) {
   const int count = b->cells->corners;
-  EACH_CELL_OF(corners, b->arrays->corners, b->part->cells, count)
-  for (int pair = count_own_corners(b, corners) < count ? count * count : 0; pair-- > 0;) {
-    int32_t from = corners[pair / count], to = corners[pair % count];
-    if (owns(b->self, from) == owns(b->self, to)) continue;
-    if (b->cut_neighbours)
-      b->cut_neighbours[b->cut_starts[from + 1]++] = to;
-    else
-      b->cut_starts[from + 2]++;
-  }
+  EACH_CELL_OF (corners, b->arrays->corners, b->part->cells, count)
+    for (int pair = count_own_corners(b, corners) < count ? count * count : 0; pair-- > 0;) {
+      int32_t from = corners[pair / count], to = corners[pair % count];
+      if (owns(b->self, from) == owns(b->self, to)) continue;
+      if (b->cut_neighbours)
+        b->cut_neighbours[b->cut_starts[from + 1]++] = to;
+      else
+        b->cut_starts[from + 2]++;
+    }
 }
 
 static bool find_cut_edges(builder *b, failure *why) {

@@ -75,10 +75,8 @@ struct workload {
   const char *const *self_test_kernels;
 };
 
-extern const workload EULER_WORKLOAD;
-extern const workload UNSTRUCTURED_WORKLOAD __attribute__((weak)), CLOVERLEAF_WORKLOAD __attribute__((weak)),
-    MINIWEATHER_WORKLOAD __attribute__((weak)), MICROHYDRO_WORKLOAD __attribute__((weak)),
-    POISSON_WORKLOAD __attribute__((weak)), PRIMITIVES_WORKLOAD __attribute__((weak));
+extern const workload EULER_WORKLOAD, UNSTRUCTURED_WORKLOAD, CLOVERLEAF_WORKLOAD, MINIWEATHER_WORKLOAD,
+    MICROHYDRO_WORKLOAD, POISSON_WORKLOAD, PRIMITIVES_WORKLOAD;
 
 /* Null past the last. */
 const workload *workload_at(int number);

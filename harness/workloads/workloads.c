@@ -4,9 +4,7 @@ const workload *workload_at(int number) {
   static const workload *const all[] = {&EULER_WORKLOAD,       &UNSTRUCTURED_WORKLOAD, &CLOVERLEAF_WORKLOAD,
                                         &MINIWEATHER_WORKLOAD, &MICROHYDRO_WORKLOAD,   &POISSON_WORKLOAD,
                                         &PRIMITIVES_WORKLOAD};
-  for (int i = 0; i < COUNT_OF(all); i++)
-    if (all[i] && number-- == 0) return all[i];
-  return NULL;
+  return number < COUNT_OF(all) ? all[number] : NULL;
 }
 
 const workload *workload_of(const flow_case *flow, const overrides *changes) {

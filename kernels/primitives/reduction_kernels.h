@@ -5,14 +5,14 @@
 
 INLINE void sum_in(box cells, no_parameters p, reduction_buffers b, tile_slots slots) {
   real terms[SHARE];
-  EACH_OWN(n, i, cells) terms[n] = b.values[i];
+  EACH_OWN (n, i, cells) terms[n] = b.values[i];
   add_tile_terms(terms, cells, b.into, slots);
 }
 TILE_KERNEL(sum, no_parameters, reduction_buffers)
 
 INLINE void extremes_in(box cells, no_parameters p, reduction_buffers b, tile_slots slots) {
   index64 lowest = (index64)TOP_BIT, highest = (index64)TOP_BIT;
-  EACH_OWN(n, i, cells) {
+  EACH_OWN (n, i, cells) {
     lowest = most_index(lowest, extreme_rank(b.values[i], MINIMUM));
     highest = most_index(highest, extreme_rank(b.values[i], MAXIMUM));
   }

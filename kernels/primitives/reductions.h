@@ -24,7 +24,7 @@ INLINE int digit_position(int largest_exponent, int digit) {
 INLINE void add_tile_terms(real terms[SHARE], box cells, GLOBAL accumulator *into, tile_slots slots) {
   GLOBAL index64 *limbs = into->sums[tile_number(cells) % SUM_COPIES];
   int largest = 0;
-  EACH_OWN(n, i, cells) largest = exponent_of(terms[n]) > largest ? exponent_of(terms[n]) : largest;
+  EACH_OWN (n, i, cells) largest = exponent_of(terms[n]) > largest ? exponent_of(terms[n]) : largest;
   largest = (int)group_highest(largest, slots);
 
   real rounders[DIGITS];
@@ -36,7 +36,7 @@ INLINE void add_tile_terms(real terms[SHARE], box cells, GLOBAL accumulator *int
   }
   real_word missed = digit_position(largest, 0) >= TOP_EXPONENT - 1; /* its rounder would overflow */
   if (!missed) {
-    EACH_OWN(n, i, cells) {
+    EACH_OWN (n, i, cells) {
       real rest = terms[n];
       EACH (d, DIGITS) {
         const real rounded = rest + rounders[d];
@@ -48,16 +48,16 @@ INLINE void add_tile_terms(real terms[SHARE], box cells, GLOBAL accumulator *int
     }
   }
   if (missed) {
-    EACH_OWN(n, i, cells)
-    if (terms[n] != 0 || exponent_of(terms[n])) add_pieces(limbs, pieces_of_real(terms[n]));
+    EACH_OWN (n, i, cells)
+      if (terms[n] != 0 || exponent_of(terms[n])) add_pieces(limbs, pieces_of_real(terms[n]));
   }
   group_add_up(digits, DIGITS, slots);
-  EACH_JOB(d, DIGITS) add_pieces(limbs, pieces_of(group_sum(d, slots), digit_position(largest, d)));
+  EACH_JOB (d, DIGITS) add_pieces(limbs, pieces_of(group_sum(d, slots), digit_position(largest, d)));
 }
 
 /* For a kernel of one tile. Item 0 gets the rounded sum. */
 INLINE real take_sum(GLOBAL accumulator *from, tile_slots slots) {
-  EACH_JOB(limb, LONG_SUM_SLOTS) {
+  EACH_JOB (limb, LONG_SUM_SLOTS) {
     index64 sum = 0;
     EACH (copy, SUM_COPIES) sum += from->sums[copy][limb];
     EACH (copy, SUM_COPIES) from->sums[copy][limb] = 0;

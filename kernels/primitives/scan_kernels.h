@@ -9,7 +9,7 @@ MAP_KERNEL(clear, no_parameters, integer_buffers)
 
 INLINE void tile_totals_in(box cells, scan_parameters p, scan_buffers b, tile_slots slots) {
   int own = 0;
-  EACH_OWN(n, i, cells) own += b.input[i];
+  EACH_OWN (n, i, cells) own += b.input[i];
   const index64 wide = own;
   group_add_up(&wide, 1, slots);
   if (ITEM == 0) b.tiles[tile_number(cells)] = (int)group_sum(0, slots);

@@ -60,7 +60,7 @@ INLINE index64 tile_number(box cells) { return cells.lower[0] / TILE; }
 INLINE index64 group_highest(index64 own, tile_slots slots) {
   slots[ITEM] = own;
   BARRIER();
-  EACH_JOB(scanner, SCANNERS) {
+  EACH_JOB (scanner, SCANNERS) {
     UNROLL_A_LITTLE for (int i = 0; i < RUN; i++) own = most_index(own, slots[scanner + i * SCANNERS]);
     slots[SECOND_ROUND + scanner] = own;
   }
@@ -74,7 +74,7 @@ INLINE void group_add_up(const index64 *own, int count, tile_slots slots) {
   EACH (n, MOST_COMBINED)
     if (n < count) slots[n * ITEMS + ITEM] = own[n];
   BARRIER();
-  EACH_JOB(job, count * SCANNERS) {
+  EACH_JOB (job, count * SCANNERS) {
     index64 sum = 0;
     UNROLL_A_LITTLE for (int i = 0; i < RUN; i++) sum +=
         slots[job / SCANNERS * ITEMS + job % SCANNERS + i * SCANNERS];
@@ -95,7 +95,7 @@ INLINE int group_sum_before(int own, tile_slots slots) {
   const int run = ITEM / RUN;
   slots[ITEM + run] = own;
   BARRIER();
-  EACH_JOB(scanner, SCANNERS) {
+  EACH_JOB (scanner, SCANNERS) {
     int sum = 0;
     UNROLL_A_LITTLE for (int i = 0; i < RUN; i++) {
       const int value = (int)slots[scanner * (RUN + 1) + i];

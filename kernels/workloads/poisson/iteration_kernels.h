@@ -14,7 +14,7 @@ INLINE box unless(int has_ended, box cells) {
 INLINE void first_residual_in(box cells, poisson_parameters p, iteration_buffers b, tile_slots slots) {
   real terms[SHARE];
   start_products(terms, cells, SOLUTION, p, b);
-  EACH_OWN(n, i, cells) {
+  EACH_OWN (n, i, cells) {
     const real residual = VECTOR(RESIDUAL)[i] - product_of(terms, n, i, SOLUTION, p, b);
     VECTOR(DIRECTION)[i] = VECTOR(RESIDUAL)[i] = residual;
     terms[n] = weighted_product(VECTOR(DIAGONAL)[i], residual, residual);
@@ -34,7 +34,7 @@ INLINE void multiply_in(box cells, poisson_parameters p, iteration_buffers b, ti
   real terms[SHARE];
   cells = unless(b.state->converged | b.state->halted, cells);
   start_products(terms, cells, DIRECTION, p, b);
-  EACH_OWN(n, i, cells) {
+  EACH_OWN (n, i, cells) {
     const real direction = VECTOR(DIRECTION)[i], diagonal = VECTOR(DIAGONAL)[i];
     const real product = product_of(terms, n, i, DIRECTION, p, b);
     VECTOR(PRODUCT)[i] = product;
@@ -57,7 +57,7 @@ INLINE void update_residual_in(box cells, poisson_parameters p, iteration_buffer
   const real length = b.state->length;
   real terms[SHARE];
   cells = unless(b.state->halted, cells);
-  EACH_OWN(n, i, cells) {
+  EACH_OWN (n, i, cells) {
     const real residual = FMA(-length, VECTOR(PRODUCT)[i], VECTOR(RESIDUAL)[i]);
     terms[n] = weighted_product(VECTOR(DIAGONAL)[i], residual, residual);
     VECTOR(RESIDUAL)[i] = residual;
@@ -79,7 +79,7 @@ TILE_KERNEL(next_norm, poisson_parameters, iteration_buffers)
 INLINE void update_direction_in(box cells, poisson_parameters p, iteration_buffers b, tile_slots slots) {
   const real length = b.state->length, carried = b.state->carried;
   cells = unless(b.state->halted, cells);
-  EACH_OWN(n, i, cells) {
+  EACH_OWN (n, i, cells) {
     const real direction = VECTOR(DIRECTION)[i], residual = VECTOR(RESIDUAL)[i];
     VECTOR(SOLUTION)[i] = FMA(length, direction, VECTOR(SOLUTION)[i]);
     VECTOR(DIRECTION)[i] = FMA(carried, direction, residual);
