@@ -112,6 +112,20 @@ typedef struct {
   double viscosity, prandtl; /* the viscosity is dynamic, and zero without the option */
 } eulermark_viscosity;
 
+/* The option "+scalar" adds a field after the energy: the scalar times the density. */
+typedef struct {
+  int wanted;
+  double outside[6], patch[6]; /* the scalar that enters at each side, and at its patch */
+} eulermark_scalar;
+
+/* The option "+tracers" adds a last field for each axis: how many cells the tracer that began at a cell's
+ * centre has moved. These fields are no part of the halo's messages. */
+typedef struct {
+  int wanted, part; /* this part's number */
+  int periodic[3];
+  int64_t grid[3]; /* the cells of the whole grid */
+} eulermark_tracers;
+
 typedef struct {
   int dimensions, limiter, integrator, has_solids;
   int64_t first[3], cells[3]; /* this part's place in the whole grid */
@@ -120,6 +134,8 @@ typedef struct {
   eulermark_boundary boundary[6]; /* xlow, xhigh, ylow, yhigh, zlow, zhigh */
   eulermark_viscosity viscous;
   eulermark_wall walls[6];
+  eulermark_scalar scalar;
+  eulermark_tracers tracers;
 } eulermark_euler;
 
 /* The "unstructured" workload: the same equations and fields on a mesh; docs/unstructured.md fixes its

@@ -11,10 +11,11 @@
  *   4. solve the Riemann problem between the two values at a face for the flux F (HLLC);
  *   5. add up the flux differences of all axes at once, with no splitting, and advance U.
  * A time step is one stage (forward Euler), or two or three (strong-stability-preserving Runge-Kutta).
- * MUSCL-Hancock is one stage, in which W moves half a step on by its slopes before the faces are taken. */
+ * MUSCL-Hancock is one stage, in which W moves half a step on by its slopes before the faces are taken.
+ * Viscosity, a passive scalar and tracers are options, in euler_options.h. */
 #include "reference/euler.h"
 
-#include "reference/euler_constants.h"
+#include "reference/euler_options.h"
 #include "reference/physics/hancock.h"
 #include "reference/physics/hllc.h"
 #include "support/host.h"
@@ -23,31 +24,6 @@
 #include <string.h>
 
 _Static_assert(GHOST_DEPTH == EULER_GHOST_DEPTH, "the harness lays out the ghosts that MUSCL needs");
-
-typedef struct {
-  const eulermark_problem *problem;
-  const eulermark_euler *euler;
-  const eulermark_harness *harness;
-  scheme method;
-  boundary sides[6];
-  box own;
-  layout array;
-  real *start, *current; /* U at the start of the step, and after its latest stage */
-  real *primitives, *fluxes, *outflow;
-  real *slopes[DIM]; /* all one array, unless the predictor needs them together */
-  real *sent, *received;
-  short_text processor;
-} solver;
-
-static index64 at(const solver *s, index64 i, index64 j, index64 k) {
-  return layout_index(s->array, i, j, k);
-}
-static state get(const solver *s, const real *array, index64 cell) {
-  return load_state(array, s->array.size, cell);
-}
-static void put(const solver *s, real *array, index64 cell, state value) {
-  store_state(array, s->array.size, cell, value);
-}
 
 static void apply_boundaries(solver *s, real time) {
   const int64_t *first = s->euler->first;
@@ -72,23 +48,6 @@ static void fill_corners(solver *s, real time) {
                            s->sides, axis, second, first[0] + i, first[1] + j, first[2] + k, time,
                            s->method.gas);
     }
-}
-
-static bool exchange_halos(solver *s) {
-  const eulermark_halo *halo = &s->problem->halo;
-  const eulermark_harness *harness = s->harness;
-  for (index64 n = 0; n < halo->send_count; n++)
-    store_state(s->sent, 1, n * VARIABLES, get(s, s->current, halo->send[n]));
-  if (harness->begin_exchange(harness->context, s->sent, s->received) ||
-      harness->end_exchange(harness->context))
-    return false;
-  for (index64 n = 0; n < halo->receive_count; n++)
-    put(s, s->current, halo->receive[n], load_state(s->received, 1, n * VARIABLES));
-  return true;
-}
-
-static void show(const solver *s, int stage, euler_array kind, int axis, const real *array) {
-  euler_show(s->problem, s->harness, stage, "reference", kind, axis, array);
 }
 
 static void find_primitives(solver *s) {
@@ -133,14 +92,7 @@ static void find_fluxes(solver *s, int axis) {
     state left = high_face(get(s, s->primitives, below), get(s, s->slopes[axis], below));
     state right = low_face(get(s, s->primitives, cell), get(s, s->slopes[axis], cell));
     put(s, s->fluxes, cell, hllc_flux(left, right, axis, s->method.gas, s->euler->has_solids));
-  }
-}
-
-static void sum_outflow(solver *s, int axis) {
-  EACH_CELL (i, j, k, s->own) {
-    index64 cell = at(s, i, j, k);
-    state net = difference(get(s, s->fluxes, cell + s->array.stride[axis]), get(s, s->fluxes, cell));
-    put(s, s->outflow, cell, axis == 0 ? net : add_outflow(get(s, s->outflow, cell), net, axis, s->method));
+    if (s->euler->scalar.wanted) s->mass_flows[axis * s->array.size + cell] = s->fluxes[cell];
   }
 }
 
@@ -158,18 +110,21 @@ static real fastest_signal(const solver *s) {
   real fastest = 0;
   EACH_CELL (i, j, k, s->own) {
     index64 cell = at(s, i, j, k);
-    state u = get(s, s->current, cell);
-    fastest = greater(fastest, signal_speed(u, get(s, s->start, cell), s->method, s->euler->has_solids));
+    state u = get(s, s->current, cell), start = get(s, s->start, cell);
+    fastest =
+        greater(fastest, euler_is_viscous(s->euler)
+                             ? viscous_signal_speed(u, start, s->method, s->viscous, s->euler->has_solids)
+                             : signal_speed(u, start, s->method, s->euler->has_solids));
   }
   return fastest;
 }
 
-static bool take_step(solver *s, step_clock now) {
+static const char *take_step(solver *s, step_clock now) {
   bool predicts = s->euler->integrator == EULERMARK_HANCOCK;
-  memcpy(s->start, s->current, VARIABLES * s->array.size * sizeof(real));
+  memcpy(s->start, s->current, s->fields * s->array.size * sizeof(real));
   for (int stage = 0; stage < integrator_stages(s->euler->integrator); stage++) {
     real time = stage_time(now, stage_of(s->euler->integrator, stage).time_fraction);
-    if (s->problem->parts > 1 && !exchange_halos(s)) return false;
+    if (!exchange_halos(s)) return "the halo exchange failed";
     apply_boundaries(s, time);
     if (predicts) fill_corners(s, time);
     find_primitives(s);
@@ -181,10 +136,11 @@ static bool take_step(solver *s, step_clock now) {
       show(s, stage, SHOW_FLUXES, axis, s->fluxes);
       sum_outflow(s, axis);
     }
+    if (s->euler->scalar.wanted) carry_scalar(s, stage, time, now.dt_over_dx);
     update(s, stage, now.dt_over_dx);
     show(s, stage, SHOW_STATE, 0, s->current);
   }
-  return true;
+  return close_step(s, now);
 }
 
 static const char *advance(void *handle, eulermark_steps *steps) {
@@ -192,21 +148,28 @@ static const char *advance(void *handle, eulermark_steps *steps) {
   step_limits limits = limits_of(s->euler, steps->end);
   step_clock now = clock_of(steps);
   int64_t wanted = steps->count;
-  for (steps->count = 0; steps->count < wanted && !now.finished; steps->count++) {
+  const char *cause = s->was_written && s->euler->tracers.wanted ? start_tracers(s, now) : NULL;
+  s->was_written = false;
+  for (steps->count = 0; steps->count < wanted && !now.finished && !cause; steps->count++) {
     double stable = stable_step(fastest_signal(s), limits);
     if (s->problem->parts > 1 && s->harness->reduce_minimum(s->harness->context, &stable))
       return "the time step could not be reduced";
     if (stable == 0) break;
     now = begin_step(now, (real)stable, limits);
     steps->time_steps[steps->count] = now.dt;
-    if (!take_step(s, now)) return "the halo exchange failed";
+    cause = take_step(s, now);
   }
   report_clock(now, steps);
-  return NULL;
+  return cause || !s->euler->tracers.wanted ? cause : flock_report_home(&s->tracers);
 }
 
 static const char *write_field(void *handle, int field, int64_t first, int64_t count, const void *values) {
   solver *s = handle;
+  s->was_written = true;
+  if (field >= s->fields) {
+    memcpy(flock_field(&s->tracers, field - s->fields) + first, values, count * sizeof(real));
+    return NULL;
+  }
   for (row_run run = {0}; box_next_run(s->own, first, count, &run);) {
     index64 row = field * s->array.size + at(s, run.cell[0], run.cell[1], run.cell[2]);
     for (index64 i = 0; i < run.length; i++)
@@ -217,6 +180,10 @@ static const char *write_field(void *handle, int field, int64_t first, int64_t c
 
 static const char *read_field(void *handle, int field, int64_t first, int64_t count, void *values) {
   const solver *s = handle;
+  if (field >= s->fields) {
+    memcpy(values, flock_field(&s->tracers, field - s->fields) + first, count * sizeof(real));
+    return NULL;
+  }
   for (row_run run = {0}; box_next_run(s->own, first, count, &run);) {
     index64 row = field * s->array.size + at(s, run.cell[0], run.cell[1], run.cell[2]);
     memcpy((real *)values + run.done, s->current + row, run.length * sizeof(real));
@@ -234,12 +201,16 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
                 scheme_of(euler),
                 .own = box_of_extents(euler->cells),
                 .array = euler_layout(problem),
-                .processor = host_processor_name()};
+                .fields = euler_grid_fields(euler),
+                .processor = host_processor_name(),
+                .viscous = grid_transport_of(euler),
+                .rim = rim_plan_of(problem)};
+  if (euler->tracers.wanted && !flock_open(&s->tracers, problem, harness)) return "out of memory";
   for (int side = 0; side < 2 * DIM; side++) s->sides[side] = boundary_of(&euler->boundary[side]);
 
-  index64 length = VARIABLES * s->array.size, sent = VARIABLES * problem->halo.send_count;
+  index64 length = s->fields * s->array.size, sent = s->fields * problem->halo.send_count;
   size_t bytes =
-      euler_reference_bytes(problem) + (sent + VARIABLES * problem->halo.receive_count) * sizeof(real);
+      (euler_reference_values(problem) + sent + s->fields * problem->halo.receive_count) * sizeof(real);
   if (!(s->start = malloc(bytes))) return "out of memory";
   memset(s->start, 0xff, bytes); /* NaN, so that a value used before it is set cannot pass */
   s->current = s->start + length;
@@ -248,12 +219,14 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   s->outflow = s->fluxes + length;
   EACH (axis, DIM)
     s->slopes[axis] = s->outflow + (1 + axis % euler_slope_arrays(euler->integrator, DIM)) * length;
-  s->sent = s->slopes[DIM - 1] + length;
+  s->mass_flows = s->slopes[DIM - 1] + length;
+  s->sent = s->mass_flows + (euler->scalar.wanted ? DIM * s->array.size : 0);
   s->received = s->sent + sent;
   return NULL;
 }
 
 static void destroy(void *handle) {
+  flock_close(&((solver *)handle)->tracers);
   free(((solver *)handle)->start);
   free(handle);
 }

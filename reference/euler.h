@@ -18,6 +18,16 @@ static inline int euler_slope_arrays(int integrator, int dimensions) {
   return integrator == EULERMARK_HANCOCK ? dimensions : 1;
 }
 
+static inline bool euler_is_viscous(const eulermark_euler *euler) { return euler->viscous.viscosity > 0; }
+
+/* The fields that have ghosts: all but the tracers'. */
+static inline int euler_grid_fields(const eulermark_euler *euler) {
+  return euler->dimensions + 2 + euler->scalar.wanted;
+}
+
+/* The list of a part's tracers, as it starts. */
+int64_t euler_tracer_bytes(const eulermark_problem *problem);
+
 /* A file compiled for each dimension and precision names its exports with INSTANCE. These declare all six,
  * and pick the one for a problem. */
 #define EULER_INSTANCES(name) name##_1d_8, name##_2d_8, name##_3d_8, name##_1d_4, name##_2d_4, name##_3d_4
@@ -27,6 +37,7 @@ int euler_instance_index(const eulermark_problem *problem);
 
 const char *euler_supports(const eulermark_problem *problem);
 const eulermark_port *euler_reference(const eulermark_problem *problem);
+int64_t euler_reference_values(const eulermark_problem *problem); /* in its arrays over the grid */
 int64_t euler_reference_bytes(const eulermark_problem *problem);
 
 layout euler_layout(const eulermark_problem *problem);
@@ -35,6 +46,13 @@ const char *euler_primitive_name(int dimensions, int field);
 
 /* Shows the harness an intermediate array in the problem's layout, if it is tracing. Solvers that are
  * compared must name their arrays alike, so all go through this. Fluxes are those at low faces. */
-typedef enum { SHOW_PRIMITIVES, SHOW_SLOPES, SHOW_PREDICTED, SHOW_FLUXES, SHOW_STATE } euler_array;
+typedef enum {
+  SHOW_PRIMITIVES,
+  SHOW_SLOPES,
+  SHOW_PREDICTED,
+  SHOW_FLUXES,
+  SHOW_STATE,
+  SHOW_SCALAR
+} euler_array;
 void euler_show(const eulermark_problem *problem, const eulermark_harness *harness, int stage,
                 const char *kernel, euler_array kind, int axis, const void *array);

@@ -13,7 +13,9 @@ int euler_instance_index(const eulermark_problem *problem) {
 }
 
 const char *euler_supports(const eulermark_problem *problem) {
-  return strcmp(problem->workload, "euler") == 0 ? NULL : "it solves the Euler equations only";
+  return strcspn(problem->workload, "+") == 5 && strncmp(problem->workload, "euler", 5) == 0
+             ? NULL
+             : "it solves the Euler equations only";
 }
 
 const eulermark_port *euler_reference(const eulermark_problem *problem) {
@@ -21,10 +23,21 @@ const eulermark_port *euler_reference(const eulermark_problem *problem) {
   return ports[euler_instance_index(problem)];
 }
 
-int64_t euler_reference_bytes(const eulermark_problem *problem) {
+int64_t euler_tracer_bytes(const eulermark_problem *problem) {
+  const eulermark_euler *euler = problem->details;
+  return euler->tracers.wanted * box_size(box_of_extents(euler->cells)) * euler->dimensions *
+         (8 + 2 * problem->real_bytes);
+}
+
+int64_t euler_reference_values(const eulermark_problem *problem) {
   const eulermark_euler *euler = problem->details;
   const int64_t arrays = 5 + euler_slope_arrays(euler->integrator, euler->dimensions);
-  return arrays * problem->field_count * problem->halo.size * problem->real_bytes;
+  return (arrays * euler_grid_fields(euler) + (euler->scalar.wanted ? euler->dimensions : 0)) *
+         problem->halo.size;
+}
+
+int64_t euler_reference_bytes(const eulermark_problem *problem) {
+  return euler_reference_values(problem) * problem->real_bytes + 3 * euler_tracer_bytes(problem) / 2;
 }
 
 layout euler_layout(const eulermark_problem *problem) {
@@ -46,8 +59,8 @@ void euler_show(const eulermark_problem *problem, const eulermark_harness *harne
                 const char *kernel, euler_array kind, int axis, const void *array) {
   if (!harness->inspect) return;
   const eulermark_halo *halo = &problem->halo;
-  int dimensions = problem->field_count - 2;
-  for (int field = 0; field < problem->field_count; field++)
+  int dimensions = ((const eulermark_euler *)problem->details)->dimensions, scalar = dimensions + 2;
+  for (int field = kind == SHOW_SCALAR ? scalar : 0; field < scalar + (kind == SHOW_SCALAR); field++)
     for (int high = 0; high <= (kind == SHOW_FLUXES); high++) {
       const char *conserved = euler_field_name(dimensions, field),
                  *primitive = euler_primitive_name(dimensions, field);
@@ -60,6 +73,7 @@ void euler_show(const eulermark_problem *problem, const eulermark_harness *harne
         TEXT_FORMAT(name, "%c%s flux of %s", 'x' + axis, high ? "high" : "low", conserved);
         break;
       case SHOW_STATE: TEXT_FORMAT(name, "%s", conserved); break;
+      case SHOW_SCALAR: TEXT_FORMAT(name, "scalar"); break;
       }
       int64_t first = field * halo->size + halo->origin + high * halo->stride[axis];
       harness->inspect(harness->context, stage, kernel, name,

@@ -88,6 +88,7 @@ static bool add_suite_entry(command_context *self, const suite_entry *entry, fai
     if (reconstruction_conflict(flow, &added->changes)) continue;
     if (keeps_cells && keeps_end && base.changes.seed < 0 && keeps_own_scheme(added))
       added->golden = entry->golden[added->changes.real_bytes == 4];
+    if (case_has_options(flow) && added->place->targets[0].kind == TARGET_PORT) continue;
     if (is_structured || suits_other_workloads(added, keeps_cells)) self->experiments[kept++] = *added;
   }
   self->experiment_count = kept;

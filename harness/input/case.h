@@ -27,6 +27,7 @@ typedef struct {
   bool solid;
   shape where;
   gas_state state;
+  double scalar;
   int line;
 } region;
 
@@ -89,6 +90,8 @@ typedef struct {
   double taylor_green_speed;
   vortex swirl;
   noise roughness;
+  bool has_scalar, has_tracers;
+  sound_wave scalar_wave;
 } flow_case;
 
 static inline bool case_has_mesh(const flow_case *flow) {
@@ -96,6 +99,11 @@ static inline bool case_has_mesh(const flow_case *flow) {
 }
 
 static inline bool case_is_viscous(const flow_case *flow) { return flow->viscous.viscosity > 0; }
+
+/* Whether it asks for more than the Euler equations. */
+static inline bool case_has_options(const flow_case *flow) {
+  return case_is_viscous(flow) || flow->has_scalar || flow->has_tracers;
+}
 
 /* The waves and vortices that are laid over the states. */
 static inline int case_smooth_flows(const flow_case *flow) {

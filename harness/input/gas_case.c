@@ -37,6 +37,7 @@ static void read_gas(section *s) {
   section_numbers(s, viscosity, 1, &s->flow->viscous.viscosity);
   if (s->flow->viscous.viscosity < 0) REFUSE(s, viscosity, "the viscosity cannot be negative");
   section_number_above(s, section_find(s, "prandtl"), 0, &s->flow->viscous.prandtl);
+  s->flow->has_tracers = section_answer(s, section_find(s, "tracers"), false);
 }
 
 static void read_scheme(section *s) {
@@ -96,6 +97,8 @@ static void read_state(section *s) {
   section_number_above(s, section_require(s, "density"), 0, &added->state.density);
   read_velocity(s, section_find(s, "velocity"), added->state.velocity);
   section_number_above(s, section_require(s, "pressure"), 0, &added->state.pressure);
+  section_numbers(s, section_find(s, "scalar"), 1, &added->scalar);
+  s->flow->has_scalar |= section_find(s, "scalar") != NULL;
 }
 
 static void read_solid(section *s) {
@@ -229,6 +232,12 @@ static void read_shear(section *s) {
   read_wavelengths(s, s->flow->shear.wavelengths);
 }
 
+static void read_scalar(section *s) {
+  s->flow->has_scalar = true;
+  section_number_above(s, section_require(s, "amplitude"), 0, &s->flow->scalar_wave.amplitude);
+  read_wavelengths(s, s->flow->scalar_wave.wavelengths);
+}
+
 static void read_taylor_green(section *s) {
   if (s->flow->dimensions == 1) REFUSE(s, s->header, "a vortex needs a 2D or 3D grid");
   section_number_above(s, section_require(s, "speed"), 0, &s->flow->taylor_green_speed);
@@ -267,13 +276,15 @@ static void read_forces(section *s) {
 }
 
 const section_kind GAS_SECTIONS[] = {
-    {"gas", 0, false, read_gas, KEYS("gamma", "viscosity", "prandtl")},
+    {"gas", 0, false, read_gas, KEYS("gamma", "viscosity", "prandtl", "tracers")},
     {"scheme", 0, false, read_scheme, KEYS("limiter", "integrator", "reconstruction")},
-    {"state", 1, true, read_state, KEYS("density", "velocity", "pressure", "box", "sphere", "halfspace")},
+    {"state", 1, true, read_state,
+     KEYS("density", "velocity", "pressure", "scalar", "box", "sphere", "halfspace")},
     {"solid", 1, true, read_solid, KEYS("box", "sphere", "halfspace")},
     {"wave", 1, false, read_wave, KEYS("amplitude", "wavelengths")},
     {"shear", 1, false, read_shear, KEYS("amplitude", "wavelengths")},
     {"taylor-green", 1, false, read_taylor_green, KEYS("speed")},
+    {"scalar", 1, false, read_scalar, KEYS("amplitude", "wavelengths")},
     {"vortex", 1, false, read_vortex, KEYS("strength", "radius", "centre")},
     {"noise", 1, false, read_noise, KEYS("amplitude", "seed", "period")},
     {"steady", 1, false, read_steady, KEYS("residual")},

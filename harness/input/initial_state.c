@@ -1,6 +1,7 @@
 #include "harness/input/initial_state.h"
 
 #include "reference/exact/viscous_flows.h"
+#include "reference/physics/elementary.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -52,17 +53,26 @@ gas_state with_smooth_flows(const setup *job, gas_state w, const double place[3]
   return flow->swirl.strength != 0 ? vortex_at(&flow->swirl, w, flow->gamma, &job->mesh, place, time) : w;
 }
 
-static gas_state roughened(const setup *job, gas_state w, const int64_t key[3]) {
+double scalar_in(const setup *job, const region *found, const double place[3], double time) {
+  const sound_wave *wave = &job->flow.scalar_wave;
+  double number[3], squared;
+  if (wave->amplitude == 0) return found->scalar;
+  return found->scalar + wave->amplitude * portable_sin_turns(wave_phase(wave, found->state, &job->mesh,
+                                                                         place, time, number, &squared));
+}
+
+static gas_state roughened(const setup *job, gas_state w, double *scalar, const int64_t key[3]) {
   const noise *pattern = &job->flow.roughness;
   uint64_t cell_hash = XXH3_64bits_withSeed(key, 3 * sizeof *key, (uint64_t)pattern->seed);
-  double swing[5], sound = gas_sound_speed(w, job->flow.gamma);
-  for (int n = 0; n < COUNT_OF(swing); n++)
+  double swing[6], sound = gas_sound_speed(w, job->flow.gamma);
+  for (int n = 0; n < 5 + job->flow.has_scalar; n++)
     swing[n] =
         pattern->amplitude *
         ((double)(XXH3_64bits_withSeed(&cell_hash, sizeof cell_hash, (uint64_t)n) >> 11) * 0x1p-52 - 1);
   w.density *= 1 + swing[0];
   w.pressure *= 1 + swing[1];
   for (int axis = 0; axis < 3; axis++) w.velocity[axis] += sound * swing[2 + axis];
+  if (job->flow.has_scalar) *scalar += swing[5];
   return w;
 }
 
@@ -73,7 +83,9 @@ void initial_state_set(const setup *job, const double place[3], const int64_t no
   const region *found = region_at(&job->flow, place);
   if (!found->solid) {
     gas_state w = with_smooth_flows(job, found->state, place, 0);
-    if (job->flow.roughness.amplitude > 0) w = roughened(job, w, noise_key);
+    double scalar = scalar_in(job, found, place, 0);
+    if (job->flow.roughness.amplitude > 0) w = roughened(job, w, &scalar, noise_key);
+    if (job->flow.has_scalar) conserved[job->mesh.dimensions + 2] = w.density * scalar + 0; /* never -0 */
     gas_to_conserved(w, job->mesh.dimensions, job->flow.gamma, conserved);
   }
   block_set(block, index, conserved);
@@ -90,7 +102,8 @@ static void set_cell(const setup *job, const int64_t cell[3], cell_block *block,
 
 bool initial_state_repeats(const setup *job) {
   const flow_case *flow = &job->flow;
-  return flow->roughness.amplitude > 0 && flow->region_count == 1 && case_smooth_flows(flow) == 0;
+  return flow->roughness.amplitude > 0 && flow->region_count == 1 && case_smooth_flows(flow) == 0 &&
+         flow->scalar_wave.amplitude == 0;
 }
 
 static int64_t wrapped(int64_t cell, int64_t cells) {

@@ -20,5 +20,8 @@ const region *region_at(const flow_case *flow, const double place[3]);
 /* The state with the waves and the vortices as they are at `time`. */
 gas_state with_smooth_flows(const setup *job, gas_state w, const double place[3], double time);
 
+/* A state's scalar with the case's wave, which has drifted with that state until `time`. */
+double scalar_in(const setup *job, const region *found, const double place[3], double time);
+
 /* Whether the state is one noise pattern repeated, and nothing else. */
 bool initial_state_repeats(const setup *job);

@@ -7,6 +7,7 @@
 
 void check_accuracy(const check_log *log);
 void check_invariants(const check_log *log);
+void check_options(const check_log *log); /* viscosity, the scalar and tracers */
 void check_random_tubes(const check_log *log, int tubes);
 
 /* The observed order from half the cells of `fine` to all of them. */

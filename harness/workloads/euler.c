@@ -48,7 +48,8 @@ static bool prepare(setup *job, failure *why) {
                   job->mesh.spacing[axis], 8 * job->real_bytes);
   }
   if (!check_sides(flow, why) || !gas_prepare(job, why)) return false;
-  job->halo.corners = flow->integrator == EULERMARK_HANCOCK;
+  job->halo.corners = flow->integrator == EULERMARK_HANCOCK || case_is_viscous(flow) || flow->has_tracers;
+  job->stages += case_is_viscous(flow) + flow->has_tracers;
   job->hash = hash_case(flow);
   return true;
 }
@@ -66,8 +67,9 @@ static void fill(cell_slice *slice) {
 
 static double box_bytes(const flow_case *flow, const overrides *changes, kernel_variant variant) {
   int integrator = changes->integrator >= 0 ? changes->integrator : flow->integrator;
-  return changes->real_bytes * (flow->dimensions + 2) *
-         euler_device_arrays(integrator, flow->dimensions, variant);
+  int axes = flow->dimensions, values = (axes + 2) * euler_device_arrays(integrator, axes, variant);
+  if (flow->has_scalar) values += euler_scalar_arrays(integrator, axes, variant);
+  return changes->real_bytes * values + flow->has_tracers * axes * (8 + 2 * changes->real_bytes);
 }
 
 static eulermark_boundary describe_side(const setup *job, const side_condition *side) {
@@ -97,6 +99,29 @@ static bool has_neighbour(const instance *self, int side) {
   return side % 2 ? self->cells.upper[axis] < job->mesh.cells[axis] : self->cells.lower[axis] > 0;
 }
 
+/* Each option adds to the problem's name, so that a port that does not know it refuses the problem. */
+static void describe_options(instance *self, eulermark_euler *euler) {
+  static const char *const names[] = {
+      "euler",         "euler+viscosity",         "euler+scalar",         "euler+viscosity+scalar",
+      "euler+tracers", "euler+viscosity+tracers", "euler+scalar+tracers", "euler+viscosity+scalar+tracers"};
+  const flow_case *flow = &self->job->flow;
+  self->problem.workload = names[case_is_viscous(flow) + 2 * flow->has_scalar + 4 * flow->has_tracers];
+  euler->viscous = flow->viscous;
+  euler->scalar.wanted = flow->has_scalar;
+  euler->tracers = (eulermark_tracers){flow->has_tracers, self->part};
+  for (int axis = 0; axis < 3; axis++) {
+    euler->tracers.periodic[axis] = setup_is_periodic(self->job, axis);
+    euler->tracers.grid[axis] = self->job->mesh.cells[axis];
+  }
+  for (int side = 0; side < 2 * flow->dimensions; side++) {
+    const side_condition *given = &flow->sides[side];
+    if (has_neighbour(self, side)) continue;
+    euler->walls[side] = given->wall;
+    if (given->state != NO_STATE) euler->scalar.outside[side] = flow->regions[given->state].scalar;
+    if (given->patch_state != NO_STATE) euler->scalar.patch[side] = flow->regions[given->patch_state].scalar;
+  }
+}
+
 static bool describe(instance *self, failure *why) {
   const setup *job = self->job;
   const flow_case *flow = &job->flow;
@@ -116,6 +141,7 @@ static bool describe(instance *self, failure *why) {
         fmin(euler->longest_step, fmin(gas_stable_step(flow, given->state, job->mesh.spacing),
                                        gas_stable_step(flow, given->patch_state, job->mesh.spacing)));
   }
+  describe_options(self, euler);
   return instance_plan_box_halo(self, why);
 }
 
@@ -154,6 +180,7 @@ static uint64_t count_steep_cells(const instance *source, const cell_block *stat
 static void check_truth(const check_log *log, bool full) {
   check_accuracy(log);
   check_invariants(log);
+  check_options(log);
   check_random_tubes(log, full ? 3000 : 200);
 }
 

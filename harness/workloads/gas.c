@@ -5,6 +5,10 @@
 
 #include <float.h>
 
+/* The scalar follows the energy, and the tracers come last. */
+static int energy_field(const setup *job) { return job->flow.dimensions + 1; }
+static int conserved_fields(const setup *job) { return energy_field(job) + 1 + job->flow.has_scalar; }
+
 static bool check_states(const setup *job, failure *why) {
   const flow_case *flow = &job->flow;
   int bits = 8 * job->real_bytes;
@@ -12,10 +16,13 @@ static bool check_states(const setup *job, failure *why) {
     if (r->solid) continue;
     double conserved[MOST_FIELDS] = {0};
     gas_to_conserved(r->state, flow->dimensions, flow->gamma, conserved);
-    double energy = conserved[job->fields - 1];
+    double energy = conserved[energy_field(job)];
     if (!setup_can_hold(job, r->state.density) || !setup_can_hold(job, energy) ||
         !setup_can_hold(job, flow->gamma * r->state.pressure / r->state.density))
       return FAIL(why, FAILURE_INPUT, "state '%s' is out of the range of fp%d", r->name, bits);
+    double most_scalar = fabs(r->scalar) + flow->scalar_wave.amplitude;
+    if (most_scalar != 0 && !setup_can_hold(job, most_scalar * r->state.density))
+      return FAIL(why, FAILURE_INPUT, "the scalar of state '%s' is out of the range of fp%d", r->name, bits);
     if (r->state.pressure / (flow->gamma - 1) < 2 * energy * (bits == 32 ? FLT_EPSILON : DBL_EPSILON))
       return FAIL(why, FAILURE_INPUT,
                   "in fp%d the pressure of state '%s' is lost in the rounding of its kinetic energy", bits,
@@ -37,9 +44,29 @@ static bool check_taylor_green(const setup *job, failure *why) {
   return true;
 }
 
+static bool add_options(setup *job, failure *why) {
+  static const char *const displacements[] = {"displacement_x", "displacement_y", "displacement_z"};
+  const flow_case *flow = &job->flow;
+  int quantities = 3;
+  if (job->elements && (flow->has_scalar || flow->has_tracers))
+    return FAIL(why, FAILURE_INPUT, "a mesh takes no %s; use a grid",
+                flow->has_scalar ? "scalar" : "tracers");
+  if (case_is_viscous(flow) && !(setup_can_hold(job, flow->viscous.viscosity) &&
+                                 setup_can_hold(job, flow->viscous.viscosity / flow->viscous.prandtl)))
+    return FAIL(why, FAILURE_INPUT, "the viscosity or the conductivity is out of the range of fp%d",
+                8 * job->real_bytes);
+  if (flow->has_scalar) {
+    job->field_table[job->fields++].name = "scalar";
+    job->quantities[quantities++] = (quantity){"scalar", false};
+  }
+  if (flow->has_tracers) job->quantities[quantities] = (quantity){"displacement", true};
+  for (int axis = 0; flow->has_tracers && axis < flow->dimensions && axis < 3; axis++)
+    job->field_table[job->fields++] = (eulermark_field){displacements[axis], EULERMARK_PARTICLE};
+  return true;
+}
+
 bool gas_prepare(setup *job, failure *why) {
   flow_case *flow = &job->flow;
-  if (case_is_viscous(flow) && !job->elements) return FAIL(why, FAILURE_INPUT, "a grid takes no viscosity");
   if (!scheme_is_stable(flow->limiter, flow->integrator))
     return FAIL(why, FAILURE_INPUT,
                 "forward Euler is unstable with the %s limiter; use --limiter minmod or --integrator rk2",
@@ -54,7 +81,7 @@ bool gas_prepare(setup *job, failure *why) {
   job->quantities[1] = (quantity){"velocity", true};
   job->quantities[2] = (quantity){"pressure", false};
   for (int i = 0; i < flow->region_count; i++) job->has_solids |= flow->regions[i].solid;
-  return check_states(job, why) && check_taylor_green(job, why);
+  return add_options(job, why) && check_states(job, why) && check_taylor_green(job, why);
 }
 
 void gas_hash_shape(const shape *where, uint64_t *hash) {
@@ -69,7 +96,11 @@ void gas_hash_states(const flow_case *flow, uint64_t *hash) {
   for (const region *r = flow->regions; r < flow->regions + flow->region_count; r++) {
     HASH(hash, r->solid, r->state.density, THREE(r->state.velocity), r->state.pressure);
     gas_hash_shape(&r->where, hash);
+    if (flow->has_scalar) HASH(hash, r->scalar);
   }
+  if (flow->has_scalar || flow->has_tracers)
+    HASH(hash, flow->has_scalar, flow->has_tracers, flow->scalar_wave.amplitude,
+         THREE(flow->scalar_wave.wavelengths));
   HASH(hash, flow->wave.amplitude, THREE(flow->wave.wavelengths), flow->swirl.strength, flow->swirl.radius,
        flow->swirl.centre[0], flow->swirl.centre[1]);
   if (flow->roughness.amplitude > 0)
@@ -103,8 +134,9 @@ void gas_survey_cell(const setup *job, const double u[MOST_FIELDS], const int64_
                      survey *found) {
   gas_state w = gas_from_conserved(u, job->flow.dimensions, job->flow.gamma);
   bool physical = w.density > 0 && w.pressure > 0 && w.density < INFINITY && w.pressure < INFINITY;
-  survey_note_point(found, cell, physical ? w.pressure / u[job->fields - 1] : 0, w.density, w.pressure);
-  for (int field = 0; field < job->fields && physical; field++)
+  if (job->flow.has_scalar) physical = physical && isfinite(u[energy_field(job) + 1]);
+  survey_note_point(found, cell, physical ? w.pressure / u[energy_field(job)] : 0, w.density, w.pressure);
+  for (int field = 0; field < conserved_fields(job) && physical; field++)
     exact_sum_add(&found->totals[field], weight * u[field]);
 }
 
@@ -122,7 +154,7 @@ void gas_survey_errors(const setup *job, const double u[MOST_FIELDS], gas_state 
 
 void gas_summarise(const setup *job, const survey *state, double unit, double weights, result *found) {
   found->volume = unit * weights;
-  for (int field = 0; field < job->fields; field++)
+  for (int field = 0; field < conserved_fields(job); field++)
     result_add_total(found, field == 0 ? "mass" : job->field_table[field].name,
                      exact_sum_value(&state->totals[field]) * unit);
   for (int kind = 0; kind < ERROR_QUANTITIES; kind++)
@@ -130,20 +162,33 @@ void gas_summarise(const setup *job, const survey *state, double unit, double we
 }
 
 void gas_field_scales(const setup *job, double scales[MOST_FIELDS]) {
-  double *density = &scales[0], *energy = &scales[job->fields - 1];
+  double *density = &scales[0], *energy = &scales[energy_field(job)];
   for (int i = 0; i < job->flow.region_count; i++) {
     double u[MOST_FIELDS] = {0};
     gas_to_conserved(job->flow.regions[i].state, job->flow.dimensions, job->flow.gamma, u);
     *density = fmax(*density, u[0]);
-    *energy = fmax(*energy, u[job->fields - 1]);
+    *energy = fmax(*energy, u[energy_field(job)]);
   }
   for (int axis = 0; axis < job->flow.dimensions; axis++) scales[1 + axis] = sqrt(*density) * sqrt(*energy);
+  double most_scalar = 0;
+  for (int i = 0; i < job->flow.region_count; i++)
+    most_scalar = fmax(most_scalar, fabs(job->flow.regions[i].scalar));
+  most_scalar += job->flow.scalar_wave.amplitude + job->flow.roughness.amplitude;
+  /* A tracer adds up the errors of the velocity, and at the speed of sound crosses this many cells in a leg.
+   */
+  const double tracer_cells = 16;
+  for (int field = energy_field(job) + 1; field < job->fields; field++)
+    scales[field] =
+        field < conserved_fields(job) ? *density * (most_scalar > 0 ? most_scalar : 1) : tracer_cells;
 }
 
 void gas_present(const setup *job, double values[MOST_FIELDS]) {
   gas_state w = gas_from_conserved(values, job->flow.dimensions, job->flow.gamma);
   memcpy(values + 1, w.velocity, job->flow.dimensions * sizeof(double));
-  values[job->fields - 1] = w.pressure;
+  values[energy_field(job)] = w.pressure;
+  if (job->flow.has_scalar && w.density != 0) values[energy_field(job) + 1] /= w.density;
+  for (int field = conserved_fields(job); field < job->fields; field++)
+    values[field] *= job->mesh.spacing[field - conserved_fields(job)];
 }
 
 bool gas_is_steep(const setup *job, const cell_block *state, int64_t one, int64_t other, double factor) {

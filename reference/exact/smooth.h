@@ -27,3 +27,7 @@ gas_state sound_wave_at(const sound_wave *wave, gas_state background, double gam
                         const double place[3], double time);
 gas_state vortex_at(const vortex *swirl, gas_state background, double gamma, const grid *mesh,
                     const double place[3], double time);
+
+/* How far the gas from `start` has moved: it circles the drifting centre. */
+void vortex_path(const vortex *swirl, gas_state background, const double start[2], double time,
+                 double moved[2]);

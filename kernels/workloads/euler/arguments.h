@@ -33,7 +33,7 @@ typedef struct {
   BUFFER(real) output;
   BUFFER(const device_clock) clock;
   BUFFER(real) maximum;
-  BUFFER(real) primitives; /* these three for `staged` only */
+  BUFFER(real) primitives; /* these two for `staged` only */
   BUFFER(real) slopes;
-  BUFFER(real) fluxes; /* one state array for each axis */
+  BUFFER(real) fluxes; /* `staged`: a state array for each axis; `fused`: a scalar's flows of mass */
 } stage_buffers;

@@ -211,9 +211,18 @@ INLINE real_bits update_span(const tile_work *work, flux_rows f, index64 first_c
   return fastest;
 }
 
+/* A passive scalar rides on the mass that crosses each cell's faces. */
+__attribute__((noinline)) static void keep_mass_flows(const tile_work *work, flux_rows f,
+                                                      index64 first_cell) {
+  for (int face = 0; face < 2 * DIM; face++)
+    memcpy(work->b.fluxes + face * work->p.array.size + first_cell, (face % 2 ? f.high : f.low)[face / 2],
+           work->width * sizeof(real));
+}
+
 INLINE real_bits update_row(const tile_work *work, flux_rows f, index64 first_cell, int blends, int last,
                             solid_chunks solids) {
   real_bits fastest = 0;
+  if (work->b.fluxes) keep_mass_flows(work, f, first_cell);
   for (span s = {0}; next_span(solids, work->width, &s);) {
     real_bits here = s.has_solids ? update_span(work, f, first_cell, s, blends, last, 1)
                                   : update_span(work, f, first_cell, s, blends, last, 0);

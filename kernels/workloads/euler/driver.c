@@ -5,6 +5,7 @@
 #include "kernels/clock_driver.h"
 #include "kernels/common_arguments.h"
 #include "kernels/workloads/euler/arguments.h"
+#include "kernels/workloads/euler/options_driver.h"
 #include "reference/euler.h"
 #include "reference/euler_constants.h"
 #include "support/host.h"
@@ -26,6 +27,7 @@ typedef struct {
   device_buffer states[3]; /* the first holds the solution between steps */
   device_buffer sides, clock;
   box_fields fields;
+  euler_options options;
   bool signal_is_stale;
 } solver;
 
@@ -35,8 +37,9 @@ static int64_t state_bytes(const solver *s) {
 
 static void show(solver *s, int stage, const char *kernel, euler_array kind, int axis, device_buffer array) {
   if (!s->harness->inspect || session_error(&s->device)) return;
-  void *copy = host_allocate(state_bytes(s), &s->device.error);
-  session_read(&s->device, copy, array, state_bytes(s));
+  int64_t bytes = state_bytes(s) / VARIABLES * (VARIABLES + (kind == SHOW_SCALAR));
+  void *copy = host_allocate(bytes, &s->device.error);
+  session_read(&s->device, copy, array, bytes);
   if (!session_error(&s->device)) euler_show(s->problem, s->harness, stage, kernel, kind, axis, copy);
   free(copy);
 }
@@ -101,7 +104,8 @@ static void staged_stage(solver *s, int stage) {
   }
   session_map(&s->device, update, s->own, arguments);
   show(s, stage, update, SHOW_STATE, 0, s->buffers.output);
-  if (stage + 1 == s->stages) search_signal_speed(s, s->buffers.output, s->buffers.input);
+  if (stage + 1 == s->stages && !euler_is_viscous(s->euler))
+    search_signal_speed(s, s->buffers.output, s->buffers.input);
 }
 
 static const char *fused_kernel(const solver *s, int stage) {
@@ -159,13 +163,16 @@ static void run_stage(solver *s, int stage) {
   show(s, stage, fused_kernel(s, stage), SHOW_STATE, 0, s->buffers.output);
 }
 
-/* A step of one stage ends in the other array. */
-static void turn_states(void *handle) {
-  solver *s = handle;
-  if (s->stages > 1) return;
+static void swap_states(solver *s) {
   device_buffer kept = s->states[0];
   s->states[0] = s->states[1];
   s->states[1] = kept;
+}
+
+/* A step of one stage ends in the other array, and so does the pass for viscosity. */
+static void forget_step(void *handle) {
+  solver *s = handle;
+  if ((s->stages == 1) != euler_is_viscous(s->euler)) swap_states(s);
 }
 
 /* A stage cannot overwrite its input, but the last may overwrite the start, of which it reads only its own
@@ -179,21 +186,32 @@ static void run_stages(void *handle) {
     s->buffers.input = s->states[stage];
     s->buffers.output = s->states[stages == 1 ? 1 : (stage + 1) % stages];
     run_stage(s, stage);
+    if (s->euler->scalar.wanted)
+      show(s, stage, carry_scalar(&s->options, stage, &s->buffers), SHOW_SCALAR, 0, s->buffers.output);
   }
-  turn_states(s);
+  if (stages == 1) swap_states(s);
+  if (euler_is_viscous(s->euler)) {
+    diffuse(&s->options, s->states[0], s->states[1]);
+    swap_states(s);
+    show(s, stages, euler_viscous_kernel(s->euler), SHOW_STATE, 0, s->states[0]);
+  }
+  if (s->euler->tracers.wanted) move_tracers(&s->options, s->states[0], true);
 }
 
 static const char *advance(void *handle, eulermark_steps *steps) {
   solver *s = handle;
-  const clock_driver clock = {&s->device, s->problem, s->harness, s->clock, run_stages, turn_states, s};
+  const clock_driver clock = {&s->device, s->problem, s->harness, s->clock, run_stages, forget_step, s};
   if (s->signal_is_stale) {
     session_prefetch(&s->device, s->states[0], state_bytes(s));
     clock_driver_clear(&clock);
     search_signal_speed(s, s->states[0], s->states[0]);
+    options_start(&s->options, s->states[0], clock_of(steps));
     session_finish(&s->device, QUEUE_COMPUTE);
     s->signal_is_stale = false;
   }
-  return clock_driver_advance(&clock, limits_of(s->euler, steps->end), steps);
+  clock_driver_advance(&clock, limits_of(s->euler, steps->end), steps);
+  options_pause(&s->options);
+  return session_error(&s->device);
 }
 
 static box_field field_of(solver *s, int field) {
@@ -203,19 +221,25 @@ static box_field field_of(solver *s, int field) {
 static const char *write_field(void *handle, int field, int64_t first, int64_t count, const void *values) {
   solver *s = handle;
   s->signal_is_stale = true;
-  return box_fields_write(&s->fields, field_of(s, field), first, count, values);
+  real *moved = tracer_field(&s->options, field);
+  if (moved) memcpy(moved + first, values, count * sizeof(real));
+  return moved ? session_error(&s->device)
+               : box_fields_write(&s->fields, field_of(s, field), first, count, values);
 }
 
 static const char *read_field(void *handle, int field, int64_t first, int64_t count, void *values) {
   solver *s = handle;
-  return box_fields_read(&s->fields, field_of(s, field), first, count, values);
+  const real *moved = tracer_field(&s->options, field);
+  if (moved) memcpy(values, moved + first, count * sizeof(real));
+  return moved ? session_error(&s->device)
+               : box_fields_read(&s->fields, field_of(s, field), first, count, values);
 }
 
 static void allocate_buffers(solver *s) {
   session *device = &s->device;
   int64_t length = s->parameters.array.size;
   for (int i = 0; i < euler_state_arrays(s->euler->integrator); i++)
-    s->states[i] = session_allocate_reals(device, VARIABLES, length);
+    s->states[i] = session_allocate_reals(device, euler_grid_fields(s->euler), length);
   if (device->choice.variant == VARIANT_STAGED) {
     s->buffers.primitives = session_allocate_reals(device, VARIABLES, length);
     s->buffers.slopes =
@@ -254,12 +278,14 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   session_open(&s->device, choice, &source);
   link->device = &s->device;
   s->interior = find_interior(s);
-  halo_link_open(&s->halos, problem, link, &s->device);
+  halo_link_open_for(&s->halos, problem, link, &s->device, euler_grid_fields(euler));
   allocate_buffers(s);
+  options_open(&s->options, &s->halos, s->sides, &s->buffers);
   return session_error(&s->device);
 }
 
 static void destroy(void *handle) {
+  flock_close(&((solver *)handle)->options.tracers);
   session_close(&((solver *)handle)->device);
   free(handle);
 }

@@ -14,10 +14,24 @@ void euler_kernel_source(const eulermark_problem *problem, const device_choice *
 extern const char *const MUSCL_KERNELS[], *const HLLC_KERNELS[];
 const char *euler_update_kernel(kernel_variant variant, int integrator, int stage);
 
+static inline const char *euler_scalar_kernel(int integrator, int stage) {
+  return integrator == EULERMARK_HANCOCK ? "scalar_hancock" : stage == 0 ? "scalar_first" : "scalar_later";
+}
+
+static inline const char *euler_viscous_kernel(const eulermark_euler *euler) {
+  return euler->has_solids ? "viscous_solids" : "viscous";
+}
+
 /* State arrays that a Runge-Kutta step passes through. */
 static inline int euler_state_arrays(int integrator) { return integrator == EULERMARK_RK3 ? 3 : 2; }
 
-/* Those, and the primitives, slopes and fluxes that `staged` stores. */
+/* The single fields that a scalar adds: one to each of those, its values, and for `fused` the flows of mass.
+ */
+static inline int euler_scalar_arrays(int integrator, int dimensions, kernel_variant variant) {
+  return euler_state_arrays(integrator) + 1 + (variant == VARIANT_FUSED ? 2 * dimensions : 0);
+}
+
+/* The state arrays, and the primitives, slopes and fluxes that `staged` stores. */
 static inline int euler_device_arrays(int integrator, int dimensions, kernel_variant variant) {
   return euler_state_arrays(integrator) +
          (variant == VARIANT_STAGED ? 1 + euler_slope_arrays(integrator, dimensions) + dimensions : 0);

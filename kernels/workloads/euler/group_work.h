@@ -9,7 +9,7 @@
 /* A group's view of its tile. Offsets count from the tile's lowest cell. */
 typedef struct {
   GLOBAL const real *input, *start;
-  GLOBAL real *output;
+  GLOBAL real *output, *mass_flows;
   index64 spacing;
   index64 row_step, layer_step;
   int width, height, depth;
@@ -24,6 +24,7 @@ INLINE tile_view view_of(box tile, stage_parameters p, stage_buffers b, int blen
   tile_view view = {b.input + corner,
                     b.start + corner,
                     b.output + corner,
+                    SCALAR ? b.fluxes + corner : b.fluxes,
                     p.array.size,
                     p.array.stride[1],
                     DIM > 1 ? p.array.stride[MARCH_AXIS] : 0,
@@ -99,6 +100,15 @@ INLINE state trade_face_for_flux(tile_view t, LOCAL_POINTER real *slots, int cou
   state flux = flux_of(t, get(slots, count, slot_below), low, axis);
   put(slots, count, slot_below, flux);
   return flux;
+}
+
+/* The flux difference along an axis. A passive scalar rides on the mass that crosses the two faces. */
+INLINE state net_flux(tile_view t, index64 cell, int wanted, int axis, state low, state high) {
+  if (SCALAR && wanted) {
+    t.mass_flows[2 * axis * t.spacing + cell] = low.v[DENSITY];
+    t.mass_flows[(2 * axis + 1) * t.spacing + cell] = high.v[DENSITY];
+  }
+  return difference(high, low);
 }
 
 /* Returns the cell's signal speed if this is the last stage. Doing the work even for a result that is not

@@ -104,11 +104,12 @@ INLINE int march_cell(tile_view t, LOCAL_POINTER group_memory *shared, real *fas
     BARRIER();
 
     if (t.bounded && shared->out_of_bounds) return k;
-    state outflow = add_outflow(difference(get(shared->faces[0], SLOTS, slot), low[0]),
-                                difference(get(shared->faces[1], SLOTS, slot), low[1]), 1, t.method);
+    state outflow =
+        add_outflow(net_flux(t, cell, in_tile, 0, low[0], get(shared->faces[0], SLOTS, slot)),
+                    net_flux(t, cell, in_tile, 1, low[1], get(shared->faces[1], SLOTS, slot)), 1, t.method);
     slope = slope_of(t, below, centre, above, 2);
     state high = flux_of(t, face, low_face(centre, slope), 2);
-    outflow = add_outflow(outflow, difference(high, flux), 2, t.method);
+    outflow = add_outflow(outflow, net_flux(t, cell, in_tile, 2, flux, high), 2, t.method);
     flux = high;
     face = high_face(centre, slope);
     state u = input_at(t, cell), start = t.blends ? state_at(t, t.start, cell) : u;

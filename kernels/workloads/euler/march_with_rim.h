@@ -59,12 +59,13 @@ INLINE void solve_across(tile_view t, rim_place at, LOCAL_POINTER group_memory *
     low[1] = trade_face_for_flux(t, shared->y_faces, Y_SLOTS, at.y_slot - GROUP_WIDTH, low[1], 1 % DIM);
 }
 
-INLINE state outflow_across(tile_view t, rim_place at, LOCAL_POINTER group_memory *shared,
-                            const state low[2]) {
-  state outflow = difference(get(shared->x_faces, X_SLOTS, at.x_slot), low[0]);
+INLINE state outflow_across(tile_view t, rim_place at, LOCAL_POINTER group_memory *shared, const state low[2],
+                            index64 cell, int wanted) {
+  state outflow = net_flux(t, cell, wanted, 0, low[0], get(shared->x_faces, X_SLOTS, at.x_slot));
   return DIM < 3 ? outflow
-                 : add_outflow(outflow, difference(get(shared->y_faces, Y_SLOTS, at.y_slot), low[1]), 1,
-                               t.method);
+                 : add_outflow(outflow,
+                               net_flux(t, cell, wanted, 1, low[1], get(shared->y_faces, Y_SLOTS, at.y_slot)),
+                               1, t.method);
 }
 
 INLINE cell_profile predict_with_branch(tile_view t, cell_profile cell) {
@@ -114,7 +115,7 @@ INLINE int march(tile_view t, LOCAL_POINTER group_memory *shared, real *fastest)
 
     int in_bounds = 1;
     if (outside <= 1) {
-      state outflow = outside == 0 ? outflow_across(t, at, shared, low) : centre;
+      state outflow = outside == 0 ? outflow_across(t, at, shared, low, finished, k > 0) : centre;
       cell_profile profile = {centre};
       if (DIM > 1) profile.slope[MARCH_AXIS] = slope_of(t, below, centre, above, MARCH_AXIS);
       if (HANCOCK) {
@@ -126,7 +127,8 @@ INLINE int march(tile_view t, LOCAL_POINTER group_memory *shared, real *fastest)
       if (outside == 0 && k >= 0) {
         if (DIM > 1) {
           state high = flux_of(t, face, low_face(profile.centre, profile.slope[MARCH_AXIS]), MARCH_AXIS);
-          outflow = add_outflow(outflow, difference(high, flux), MARCH_AXIS, t.method);
+          outflow = add_outflow(outflow, net_flux(t, finished, k > 0, MARCH_AXIS, flux, high), MARCH_AXIS,
+                                t.method);
           flux = high;
         }
         if (!loads_early) {

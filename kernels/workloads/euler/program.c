@@ -33,6 +33,19 @@ const char *euler_update_kernel(kernel_variant variant, int integrator, int stag
   return last ? "stage_last" : "stage_middle";
 }
 
+static void list_option_kernels(const eulermark_euler *euler, int map, kernel_resources *kernels,
+                                int *count) {
+  bool viscous = euler_is_viscous(euler), scalar = euler->scalar.wanted;
+  if (scalar) list_kernel(kernels, count, "scalar_values", map);
+  if (scalar) list_kernel(kernels, count, "scalar_rim", map);
+  for (int stage = 0; scalar && stage < integrator_stages(euler->integrator); stage++)
+    list_kernel(kernels, count, euler_scalar_kernel(euler->integrator, stage), map);
+  if (viscous || euler->tracers.wanted) list_kernel(kernels, count, "rim", map);
+  if (viscous) list_kernel(kernels, count, euler_viscous_kernel(euler), map);
+  if (viscous && scalar) list_kernel(kernels, count, "scalar_copy", map);
+  if (euler->tracers.wanted) list_kernel(kernels, count, "tracers", map);
+}
+
 static int list_kernels(const eulermark_problem *problem, const device_choice *choice,
                         kernel_resources *kernels) {
   const eulermark_euler *euler = problem->details;
@@ -50,14 +63,18 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
     list_kernel(kernels, &count, euler_update_kernel(choice->variant, euler->integrator, stage),
                 staged ? map : euler_fused_shape(problem, choice).group_size);
   if (staged) list_kernel(kernels, &count, "signal_speed_search", map);
+  list_option_kernels(euler, map, kernels, &count);
   return count;
 }
 
 static int64_t device_bytes(const eulermark_problem *problem, const device_choice *choice) {
   const eulermark_euler *euler = problem->details;
   int arrays = euler_device_arrays(euler->integrator, euler->dimensions, choice->variant);
-  int64_t cell_bytes = (int64_t)problem->field_count * problem->real_bytes;
-  return arrays * problem->halo.size * cell_bytes +
+  int64_t cell_bytes = (int64_t)euler_grid_fields(euler) * problem->real_bytes,
+          fields = arrays * (euler->dimensions + 2L);
+  if (euler->scalar.wanted)
+    fields += euler_scalar_arrays(euler->integrator, euler->dimensions, choice->variant);
+  return fields * problem->halo.size * problem->real_bytes + euler_tracer_bytes(problem) +
          (problem->halo.send_count + problem->halo.receive_count) * (cell_bytes + (int64_t)sizeof(int64_t));
 }
 
@@ -66,6 +83,7 @@ static bool fits(const eulermark_problem *problem, const device_choice *choice, 
   const device_info *info = &choice->info;
   int64_t largest = problem->halo.size * problem->field_count * problem->real_bytes *
                     (choice->variant == VARIANT_STAGED ? euler->dimensions : 1);
+  largest = most_index(largest, euler_tracer_bytes(problem));
   if (!solver_fits_device(problem, info, device_bytes(problem, choice), largest, why)) return false;
   return !info->has_groups || choice->variant == VARIANT_STAGED || euler_group_fits(problem, choice, why);
 }
@@ -92,6 +110,9 @@ void euler_kernel_source(const eulermark_problem *problem, const device_choice *
   if (!choice->info.has_groups) return;
 
   source_define(source, "STAGED", choice->variant == VARIANT_STAGED);
+  source_define(source, "VISCOUS", euler_is_viscous(euler));
+  source_define(source, "SCALAR", euler->scalar.wanted);
+  source_define(source, "TRACERS", euler->tracers.wanted);
   if (choice->variant == VARIANT_FUSED) define_fused_kernels(problem, choice, source);
   source_define_port_constants(source);
 }

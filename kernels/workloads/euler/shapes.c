@@ -29,7 +29,8 @@ static bool is_within_limits(const eulermark_problem *problem, const device_info
   int64_t slots = group.has_edge_items ? (3 * (height - 2) + 1) * (width - 2)
                                        : (height == 1 ? 2 : height + 2 * (height - RIM) + 1) * width;
   return group.items <= info->group_limit &&
-         (slots + 2) * problem->field_count * problem->real_bytes <= info->local_bytes;
+         (slots + 2) * (((const eulermark_euler *)problem->details)->dimensions + 2) * problem->real_bytes <=
+             info->local_bytes;
 }
 
 euler_group euler_group_for(const eulermark_problem *problem, const device_choice *choice) {
