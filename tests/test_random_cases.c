@@ -2,7 +2,7 @@
 #include "tests/support/random_case.h"
 #include "tests/support/testing.h"
 
-static void verify_random_case(const char *backends, int backend_count, bool has_groups) {
+static void verify_random_case(const char *backends, int backend_count, bool has_groups, bool with_options) {
   static const int sizes[] = {1, 1, 2, 3, 5, 7, 17, 31, 67, 131, 263};
   static const char *const schemes[] = {"minmod --integrator euler",
                                         "first-order --integrator euler",
@@ -19,7 +19,7 @@ static void verify_random_case(const char *backends, int backend_count, bool has
                                         "first-order --integrator hancock"};
   int dimensions = 1 + random_below(3), cells[3];
   for (int axis = 0; axis < 3; axis++) cells[axis] = sizes[random_below(COUNT_OF(sizes) - axis * dimensions)];
-  write_random_case(dimensions, cells);
+  write_random_case(dimensions, cells, with_options);
 
   char options[200];
   TEXT_FORMAT(options, "--limiter %s --precision fp%d --threads %d", schemes[random_below(COUNT_OF(schemes))],
@@ -42,14 +42,14 @@ static void verify_random_case(const char *backends, int backend_count, bool has
 
 TEST(on_the_cpu_backends) {
   bool openmp = has_backend("openmp");
-  for (int round = 0; round < 150; round++)
-    verify_random_case(openmp ? "serial,openmp" : "serial", 1 + openmp, false);
+  for (int round = 0; round < 200; round++)
+    verify_random_case(openmp ? "serial,openmp" : "serial", 1 + openmp, false, round >= 130);
 }
 
 /* Each round compiles a program, so there are few. */
 TEST(on_opencl) {
   skip_unless(has_backend("opencl"), "there is no OpenCL device");
-  for (int round = 0; round < 12; round++) verify_random_case("opencl", 1, true);
+  for (int round = 0; round < 13; round++) verify_random_case("opencl", 1, true, round >= 9);
 }
 
 RUN_TESTS(T(on_the_cpu_backends), T(on_opencl))

@@ -40,6 +40,10 @@ static void note_access(bool *arrays, const real *address) {
 #include "kernels/workloads/euler/staged_kernels.h"
 #include "reference/euler_constants.h"
 
+#undef load_state
+#undef store_state
+#include "kernels/workloads/euler/option_costs.h"
+
 /* Whether `part` of the staged variant is `kernel` itself, or is one of the pieces of that fused kernel. */
 static bool includes(const char *kernel, const char *part, bool in_fused) {
   return strcmp(kernel, part) == 0 || (in_fused && strncmp(kernel, "stage_", 6) == 0);
@@ -73,6 +77,8 @@ static void run_boundaries(const eulermark_euler *euler, stage_parameters p) {
 kernel_cost INSTANCE(euler_cost_model)(const eulermark_problem *problem, const char *kernel) {
   const eulermark_euler *euler = problem->details;
   const double state_bytes = VARIABLES * REAL_BYTES;
+  kernel_cost of_option;
+  if (find_option_cost(problem, kernel, &of_option)) return of_option;
   device_clock clock = {0};
   stage_parameters p = {{CENTRE, {1, 2, 4}, SPACING}, 1, scheme_of(euler), .weight = HALF};
   stage_buffers b = {memory.arrays[INPUT],      memory.arrays[START],  memory.arrays[OUTPUT], &clock, NULL,
