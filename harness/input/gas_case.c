@@ -135,6 +135,7 @@ static void read_wall(section *s, const ini_entry *entry, const char *text, eule
       TEXT_APPEND(part.value, "%s%s", *part.value ? " " : "", word.text);
     TEXT_FORMAT(part.key, "%s", keys[which]);
     if (!*part.value) REFUSE(s, entry, "the wall's %s needs a value", part.key);
+    if (!section_is_healthy(s)) return;
     if (which == 0) section_number_above(s, &part, 0, &wall->temperature);
     if (which == 1) read_velocity(s, &part, wall->velocity);
   }

@@ -78,7 +78,7 @@ static const struct {
      velocity_error},
     {"a drifting scalar",
      "[time]\nend=0.1\n" STREAM PERIODIC "[scalar]\namplitude=1\nwavelengths=1 1\n",
-     {32, 32},
+     {48, 48},
      drift_error},
     {"tracers in the vortex",
      "lower=-6 -6\nupper=6 6\n[gas]\ntracers=yes\n[time]\nend=1\n" STREAM PERIODIC

@@ -25,11 +25,11 @@ static double scalar_flops(const eulermark_euler *euler, bool predicts, bool ble
   const real *ones = sample_reals();
   const scalar_view view = {ones, ones, {0, {1, 2, 4}, 8}, scheme_of(euler), 1, 1};
   double repeated = DIM * FLOPS_OF(scalar_flux(view, 0, 0, 1, predicts));
-  return FLOPS_OF(scalar_step(view, 0, ones, predicts)) - repeated +
-         blends * FLOPS_OF(scalar_blend(ones[0], ones[1], ones[2]));
+  double blending = blends ? FLOPS_OF(scalar_blend(ones[0], ones[1], ones[2])) : 0;
+  return FLOPS_OF(scalar_step(view, 0, ones, predicts)) - repeated + blending;
 }
 
-static double tracer_flops(const eulermark_euler *euler) {
+static double tracer_flops(void) {
   tracer_frame frame = {{0, {1, 2, 4}, 8}, .cells = {1, 1, 1}, .grid = {1, 1, 1}};
   return FLOPS_OF(tracer_step(frame, sample_reals(), (tracer){{0}}, sample_reals()[0], 0));
 }
@@ -43,13 +43,13 @@ static bool find_option_cost(const eulermark_problem *problem, const char *kerne
   } costs[] = {{"rim", 0, 2 * GHOST_DEPTH * VARIABLES},
                {euler_viscous_kernel(euler), viscous_flops(euler), 2 * VARIABLES},
                {"viscous_search", 0, VARIABLES},
-               {"scalar_values", FLOPS_OF(scalar_of(sample_reals(), 1, 0)), 3},
+               {"scalar_values", 1, 3},
                {"scalar_rim", 0, 2 * GHOST_DEPTH},
                {"scalar_first", scalar_flops(euler, false, false), 3 + 2 * DIM},
                {"scalar_later", scalar_flops(euler, false, true), 4 + 2 * DIM},
                {"scalar_hancock", scalar_flops(euler, true, false), 4 + 3 * DIM},
                {"scalar_copy", 0, 2},
-               {"tracers", tracer_flops(euler), 1 + DIM + 2 * DIM * (2 + 8 / REAL_BYTES)}};
+               {"tracers", tracer_flops(), 1 + DIM + 2 * DIM * (2 + 8 / REAL_BYTES)}};
   for (int i = 0; i < COUNT_OF(costs); i++) {
     *cost = (kernel_cost){costs[i].flops, costs[i].values * REAL_BYTES};
     if (strcmp(kernel, costs[i].name) == 0) return true;
