@@ -124,7 +124,7 @@ TEST(the_profile_has_their_kernels) {
   static const char *const kernels[] = {"viscous_solids", "scalar_first", "scalar_later", "tracers"};
   for (int i = 0; i < COUNT_OF(kernels); i++) {
     const json_t *row = kernel_named(result_at(ran, 0), kernels[i]);
-    assert_true(number_at(row, "flops") > 0 && number_at(row, "bytes") > 0);
+    assert_true(number_at(row, "modelled_flops") > 0 && number_at(row, "modelled_bytes") > 0);
   }
 }
 
@@ -153,7 +153,12 @@ TEST(bad_cases_are_refused) {
 
 TEST(on_ranks) {
   write_everything();
-  assert_bitwise_on_ranks(2, EVERYTHING);
+  assert_bitwise_on_ranks(2, EVERYTHING " --backend serial");
+}
+
+TEST(under_oclgrind) {
+  write_everything();
+  assert_clean_under_oclgrind("$T/everything.ini --cells 5x7x3 --steps 1 --precision fp32 --backend opencl");
 }
 
 TEST(on_the_cuda_stand_in) {
@@ -171,4 +176,5 @@ RUN_TESTS(T(the_reference_meets_the_exact_solutions), T(sound_dies_away_as_stoke
           T(a_thick_gas_stays_stable_and_comes_to_rest), T(the_scalar_and_tracers_leave_the_gas_as_it_is),
           T(tracers_go_around_the_box_through_every_part), T(cones_tiling_and_tolerances_hold),
           T(the_profile_has_their_kernels), T(a_port_of_the_euler_equations_is_not_given_them),
-          T(bad_cases_are_refused), T(on_ranks), T(on_the_cuda_stand_in), T(on_the_hip_stand_in))
+          T(bad_cases_are_refused), T(on_ranks), T(under_oclgrind), T(on_the_cuda_stand_in),
+          T(on_the_hip_stand_in))

@@ -59,9 +59,11 @@ INLINE void fill_rim_ghosts(GLOBAL real *states, rim_pass pass, rim_line line, G
                             side_options options, ideal_gas gas) {
   for (int ghost = 0; ghost < GHOST_DEPTH; ghost++) {
     state u = load_state(states, pass.array.size, rim_source(pass, line, side->kind, ghost));
+    state beyond = u;
+    EACH (d, DIM) /* a constant axis keeps the state in registers */
+      beyond = choose(d == pass.axis, ghost_state(side, line.patched, u, d, line.side % 2, gas), beyond);
     store_state(states, pass.array.size, line.edge - (ghost + 1) * line.inward,
-                options.no_slip ? conserved_beyond_wall(u, options.wall, gas)
-                                : ghost_state(side, line.patched, u, pass.axis, line.side % 2, gas));
+                choose(options.no_slip, conserved_beyond_wall(u, options.wall, gas), beyond));
   }
 }
 

@@ -193,7 +193,7 @@ static void run_stages(void *handle) {
   if (euler_is_viscous(s->euler)) {
     diffuse(&s->options, s->states[0], s->states[1]);
     swap_states(s);
-    show(s, stages, euler_viscous_kernel(s->euler), SHOW_STATE, 0, s->states[0]);
+    show(s, stages, euler_viscous_kernel(s->problem, &s->device.choice), SHOW_STATE, 0, s->states[0]);
   }
   if (s->euler->tracers.wanted) move_tracers(&s->options, s->states[0], true);
 }

@@ -18,9 +18,14 @@ static inline const char *euler_scalar_kernel(int integrator, int stage) {
   return integrator == EULERMARK_HANCOCK ? "scalar_hancock" : stage == 0 ? "scalar_first" : "scalar_later";
 }
 
-static inline const char *euler_viscous_kernel(const eulermark_euler *euler) {
-  return euler->has_solids ? "viscous_solids" : "viscous";
-}
+void euler_define_options(const eulermark_problem *problem, const device_choice *choice,
+                          kernel_source *source);
+void euler_list_option_kernels(const eulermark_problem *problem, const device_choice *choice,
+                               kernel_resources *kernels, int *count);
+
+/* The pass for viscosity is a tile kernel if this gives it a group, and else a map kernel. */
+launch_shape euler_viscous_shape(const eulermark_problem *problem, const device_choice *choice);
+const char *euler_viscous_kernel(const eulermark_problem *problem, const device_choice *choice);
 
 /* State arrays that a Runge-Kutta step passes through. */
 static inline int euler_state_arrays(int integrator) { return integrator == EULERMARK_RK3 ? 3 : 2; }

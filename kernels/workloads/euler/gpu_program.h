@@ -1,7 +1,7 @@
 /* The Euler program for backends that compile at run time. The build flattens it into one string. */
 #include "kernels/common_kernels.h"
-#include "kernels/workloads/euler/option_kernels.h"
 #include "kernels/workloads/euler/step_kernels.h"
+#include "kernels/workloads/euler/viscous_gpu.h"
 #include "reference/physics/hancock.h"
 #include "reference/physics/hllc.h" /* a header is put in place once, so not under a condition */
 

@@ -36,12 +36,15 @@ static double tracer_flops(void) {
 
 static bool find_option_cost(const eulermark_problem *problem, const char *kernel, kernel_cost *cost) {
   const eulermark_euler *euler = problem->details;
+  const double viscous = viscous_flops(euler);
   const struct {
     const char *name;
     double flops;
     int values; /* read and written */
   } costs[] = {{"rim", 0, 2 * GHOST_DEPTH * VARIABLES},
-               {euler_viscous_kernel(euler), viscous_flops(euler), 2 * VARIABLES},
+               {"viscous", viscous, 2 * VARIABLES},
+               {"viscous_solids", viscous, 2 * VARIABLES},
+               {"viscous_march", viscous, 2 * VARIABLES},
                {"viscous_search", 0, VARIABLES},
                {"scalar_values", 1, 3},
                {"scalar_rim", 0, 2 * GHOST_DEPTH},

@@ -53,17 +53,23 @@ INLINE state viscous_outflow(const neighbourhood *near, scheme method, transport
   return outflow;
 }
 
+/* Returns the cell's signal speed. */
+INLINE real finish_diffusion(const neighbourhood *near, state start, index64 cell, real dt_over_dx,
+                             option_parameters p, option_buffers b, int solids) {
+  state u = viscous_step(start, viscous_outflow(near, p.method, p.viscous, solids), dt_over_dx, solids);
+  store_state(b.output, p.array.size, cell, u);
+  return viscous_signal_speed(u, start, p.method, p.viscous, solids);
+}
+
+#if !HAS_GROUPS || !VISCOUS_MARCH
 INLINE real diffuse_cell(index64 cell, option_parameters p, option_buffers b, int solids) {
   if (HALTED(b.clock)) return 0;
   neighbourhood near;
   GATHER_NEIGHBOURS(near, motion_of(load_state(b.input, p.array.size,
                                                cell + x + y * p.array.stride[1] + z * p.array.stride[2]),
                                     p.method.gas, solids))
-  state start = load_state(b.input, p.array.size, cell);
-  state u = viscous_step(start, viscous_outflow(&near, p.method, p.viscous, solids), b.clock->now.dt_over_dx,
-                         solids);
-  store_state(b.output, p.array.size, cell, u);
-  return viscous_signal_speed(u, start, p.method, p.viscous, solids);
+  return finish_diffusion(&near, load_state(b.input, p.array.size, cell), cell, b.clock->now.dt_over_dx, p, b,
+                          solids);
 }
 
 INLINE real viscous_at(index64 i, index64 j, index64 k, option_parameters p, option_buffers b) {
@@ -75,6 +81,7 @@ INLINE real viscous_solids_at(index64 i, index64 j, index64 k, option_parameters
   return diffuse_cell(layout_index(p.array, i, j, k), p, b, 1);
 }
 MAXIMUM_KERNEL(viscous_solids, option_parameters, option_buffers)
+#endif
 
 INLINE real viscous_search_at(index64 i, index64 j, index64 k, option_parameters p, option_buffers b) {
   state u = load_state(b.input, p.array.size, layout_index(p.array, i, j, k));

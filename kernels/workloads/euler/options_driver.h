@@ -96,7 +96,12 @@ static void diffuse(euler_options *o, device_buffer from, device_buffer to) {
   o->buffers.input = from;
   o->buffers.output = to;
   fill_rim(o, from);
-  map_option(o, euler_viscous_kernel(o->euler), o->own);
+  const char *kernel = euler_viscous_kernel(o->halos->problem, &o->device->choice);
+  launch_shape shape = euler_viscous_shape(o->halos->problem, &o->device->choice);
+  if (shape.group_size)
+    session_tiles(o->device, kernel, o->own, shape, ARGUMENTS(o->parameters, o->buffers));
+  else
+    map_option(o, kernel, o->own);
   if (o->euler->scalar.wanted) map_option(o, "scalar_copy", o->own);
 }
 

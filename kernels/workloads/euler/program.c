@@ -33,19 +33,6 @@ const char *euler_update_kernel(kernel_variant variant, int integrator, int stag
   return last ? "stage_last" : "stage_middle";
 }
 
-static void list_option_kernels(const eulermark_euler *euler, int map, kernel_resources *kernels,
-                                int *count) {
-  bool viscous = euler_is_viscous(euler), scalar = euler->scalar.wanted;
-  if (scalar) list_kernel(kernels, count, "scalar_values", map);
-  if (scalar) list_kernel(kernels, count, "scalar_rim", map);
-  for (int stage = 0; scalar && stage < integrator_stages(euler->integrator); stage++)
-    list_kernel(kernels, count, euler_scalar_kernel(euler->integrator, stage), map);
-  if (viscous || euler->tracers.wanted) list_kernel(kernels, count, "rim", map);
-  if (viscous) list_kernel(kernels, count, euler_viscous_kernel(euler), map);
-  if (viscous && scalar) list_kernel(kernels, count, "scalar_copy", map);
-  if (euler->tracers.wanted) list_kernel(kernels, count, "tracers", map);
-}
-
 static int list_kernels(const eulermark_problem *problem, const device_choice *choice,
                         kernel_resources *kernels) {
   const eulermark_euler *euler = problem->details;
@@ -63,7 +50,7 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
     list_kernel(kernels, &count, euler_update_kernel(choice->variant, euler->integrator, stage),
                 staged ? map : euler_fused_shape(problem, choice).group_size);
   if (staged) list_kernel(kernels, &count, "signal_speed_search", map);
-  list_option_kernels(euler, map, kernels, &count);
+  euler_list_option_kernels(problem, choice, kernels, &count);
   return count;
 }
 
@@ -110,9 +97,7 @@ void euler_kernel_source(const eulermark_problem *problem, const device_choice *
   if (!choice->info.has_groups) return;
 
   source_define(source, "STAGED", choice->variant == VARIANT_STAGED);
-  source_define(source, "VISCOUS", euler_is_viscous(euler));
-  source_define(source, "SCALAR", euler->scalar.wanted);
-  source_define(source, "TRACERS", euler->tracers.wanted);
+  euler_define_options(problem, choice, source);
   if (choice->variant == VARIANT_FUSED) define_fused_kernels(problem, choice, source);
   source_define_port_constants(source);
 }
