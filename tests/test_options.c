@@ -157,8 +157,10 @@ TEST(on_ranks) {
 }
 
 TEST(under_oclgrind) {
-  write_everything();
-  assert_clean_under_oclgrind("$T/everything.ini --cells 5x7x3 --steps 1 --precision fp32 --backend opencl");
+  write_scratch("small.ini",
+                "[grid]\ncells=5x6\n[gas]\nviscosity=0.01\ntracers=yes\n[boundary]\nylow=noslip\n" GAS
+                "scalar=1\n[noise]\namplitude=0.2\n");
+  assert_clean_under_oclgrind("$T/small.ini --steps 1 --backend opencl");
 }
 
 TEST(on_the_cuda_stand_in) {

@@ -27,7 +27,8 @@ INLINE state kept_motion(LOCAL_POINTER const real *motions, int layer, int item)
   return motion;
 }
 
-KERNEL(viscous_march, VISCOUS_ITEMS, 2, option_parameters, option_buffers) {
+/* In 3D the tests for obstacles need the registers of a second group. */
+KERNEL(viscous_march, VISCOUS_ITEMS, DIM == 3 && SOLIDS ? 1 : 2, option_parameters, option_buffers) {
   LOCAL real motions[4 * KEPT * VISCOUS_ITEMS];
   TAKE_BUFFERS(option_buffers);
   const box tile = tile_at(launch, GROUP);
