@@ -158,16 +158,21 @@ bool mesh_build(const mesh_source *source, mesh *cells, failure *why) {
                match_faces(cells, source, places, why) && name_boundaries(cells, source, places, why) &&
                check_conformity(cells, source->numbers, why);
   free(places);
-  if (!built) return false;
+  if (!built || !ALLOCATE(cells->middles, source->middle_count, why)) return false;
+  for (; cells->middle_count < source->middle_count; cells->middle_count++)
+    cells->middles[cells->middle_count] = source->middles[cells->middle_count];
   hash_job job = {cells};
   each_slice(cells->cell_count, LEAST_SLICE, hash_cells, &job);
   for (int i = 0; i < MOST_HELPERS; i++) cells->hash += job.sums[i];
   return true;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a base has no base */
 void mesh_release(mesh *cells) {
-  void *arrays[] = {cells->nodes,   cells->shapes,  cells->cell_nodes, cells->across, cells->back,
-                    cells->centres, cells->volumes, cells->boundaries, cells->claims};
+  if (cells->base) mesh_release(cells->base);
+  void *arrays[] = {cells->nodes,  cells->shapes,  cells->cell_nodes, cells->across,
+                    cells->back,   cells->centres, cells->volumes,    cells->boundaries,
+                    cells->claims, cells->middles, cells->base,       cells->is_curved};
   for (int i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
   *cells = (mesh){0};
 }

@@ -43,7 +43,12 @@ typedef struct {
   int boundary;
 } face_claim;
 
+/* The node halfway along an edge of a second-order triangle. */
 typedef struct {
+  int32_t ends[2], middle; /* the lower end first */
+} edge_middle;
+
+typedef struct mesh {
   int dimensions, boundary_count;
   int corners, faces; /* the most of any cell, and so the stride of the arrays below */
   int64_t node_count, cell_count;
@@ -60,10 +65,19 @@ typedef struct {
   int64_t claim_count;
   face_claim *claims; /* every name of each named face: by place, then from the smallest boundary up */
   uint64_t hash;      /* of the nodes, the cells and the boundaries, and not of how the file spells them */
+  int64_t middle_count;
+  edge_middle *middles;
+
+  /* Null and zero but in a mesh of domain/mesh_patterns.h. */
+  struct mesh *base;
+  int64_t layers;
+  int refinement;
+  bool *is_curved; /* each coarse cell */
 } mesh;
 
 typedef struct {
   double centre[3], area[3]; /* the area vector points out of the cell */
+  double offset[3];          /* of the centre from the cell's */
 } face_geometry;
 
 /* The cells on its two sides get the same centre and opposite areas, to the bit, unless it is periodic. */
@@ -110,6 +124,8 @@ typedef struct {
   const mesh_boundary *boundaries; /* the first has no name; others that get no face are dropped */
   int64_t side_count;
   const periodic_side *sides; /* their faces go to the boundary "$Periodic", unless they fill a named one */
+  int64_t middle_count;
+  const edge_middle *middles;
 } mesh_source;
 
 /* Copies what it needs, and refuses a tangled or non-manifold mesh. Release the mesh on failure too. */

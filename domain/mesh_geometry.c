@@ -2,6 +2,8 @@
  * digits. A face with four corners counts as four triangles about their mean. */
 #include "domain/mesh_internal.h"
 
+#include "domain/mesh_patterns.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -35,7 +37,7 @@ INLINE bool comes_before(const double a[3], const double b[3]) {
   return (a[0] < b[0]) | ((a[0] == b[0]) & ((a[1] < b[1]) | ((a[1] == b[1]) & (a[2] < b[2]))));
 }
 
-face_geometry mesh_face(const mesh *cells, int64_t cell, int face) {
+static face_geometry face_of_nodes(const mesh *cells, int64_t cell, int face) {
   int32_t nodes[8] = {0};
   int size = face_nodes(cells, cell, face, nodes);
   if (size == 2) {
@@ -60,6 +62,15 @@ face_geometry mesh_face(const mesh *cells, int64_t cell, int face) {
   }
   return (face_geometry){{origin[0] + centre.x[0], origin[1] + centre.x[1], origin[2] + centre.x[2]},
                          {0.5 * area.x[0], 0.5 * area.x[1], 0.5 * area.x[2]}};
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a pattern asks for its base's face */
+face_geometry mesh_face(const mesh *cells, int64_t cell, int face) {
+  face_geometry found;
+  if (cells->base && pattern_face(cells, cell, face, &found)) return found;
+  found = face_of_nodes(cells, cell, face);
+  for (int axis = 0; axis < 3; axis++) found.offset[axis] = found.centre[axis] - cells->centres[cell][axis];
+  return found;
 }
 
 /* Simplices that share the cell's first corner. Each size is 2 times an area, or 6 times a volume. */

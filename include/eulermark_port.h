@@ -178,6 +178,9 @@ typedef struct {
   const double (
       *to_faces)[3]; /* with viscosity: from the centre, at each slot of every place but the ghosts */
   eulermark_stencils stencils;
+  /* Where not 0, the own cells come in columns of `layers`, whose first `base_faces` slots lie in the plane;
+   * or in coarse triangles of `refinement` squared. */
+  int layers, base_faces, refinement;
 } eulermark_unstructured;
 
 #ifdef __cplusplus

@@ -8,7 +8,7 @@
 #define BUFFER(type) device_buffer
 
 typedef enum { VARIANT_FUSED, VARIANT_STAGED } kernel_variant;
-typedef enum { LAYOUT_BLOCKS, LAYOUT_CURVE, LAYOUT_FILE } mesh_layout;
+typedef enum { LAYOUT_BLOCKS, LAYOUT_CURVE, LAYOUT_FILE, LAYOUT_HIERARCHICAL, LAYOUT_EXTRUDED } mesh_layout;
 typedef enum { PLACE_ON_DEVICE, PLACE_MANAGED, PLACE_PREFETCHED } array_placement;
 typedef enum { PHASE_LOAD, PHASE_STEPS, PHASE_READ_BACK, PHASES } run_phase;
 

@@ -59,6 +59,7 @@ experiment command_experiment(const command_context *self, const flow_case *flow
   experiment request = {flow, self->given.changes, .settings = self->given.settings};
   const char *always = getenv("EULERMARK_PROFILE");
   request.settings.kind = kind;
+  request.settings.layout_is_named = self->given.layouts.count > 0;
   if (self->given.json && kind <= TRIAL_VERIFY) request.settings.outputs.previews = preview_store_shared();
   request.settings.traced =
       kind == TRIAL_PROFILE || request.settings.timeline || (always && *always && strcmp(always, "0") != 0);

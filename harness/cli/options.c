@@ -138,7 +138,8 @@ enum {
     text_to_extents(value, o->changes.cells, &o->changes.cell_counts, why))                                  \
   X(MESH, "mesh", "FILE", SOLVING, "a Gmsh or SU2 mesh, in place of the case's grid",                        \
     KEEP(o->changes.mesh_path, value))                                                                       \
-  X(LAYOUT, "layout", "LIST", RUNNING, "blocks, curve, file: how a mesh's cells lie in memory",              \
+  X(LAYOUT, "layout", "LIST", RUNNING,                                                                       \
+    "blocks, curve, file, hierarchical, 2.5d: how a mesh's cells lie in memory",                             \
     take_choices(value, LAYOUT_NAMES, &o->layouts, why))                                                     \
   X(END, "end", "T", SOLVING, "stop at time T", take_amount(value, &o->changes.end, why))                    \
   X(STEPS, "steps", "N", SOLVING | IN_TUNE, "stop after exactly N steps",                                    \

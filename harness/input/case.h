@@ -67,8 +67,9 @@ typedef struct {
   char mesh_path[4096];
   int mesh_shape; /* a cell_shape if the grid is cut into a mesh, else NO_MESH */
   bool shuffled;
-  bool sized_by_device; /* `bench` picks the cells */
-  double end, cfl;      /* negative where not given, as is `steps` */
+  int64_t refinement, layers; /* of a mesh of triangles, and of a 2D mesh file; else 0 */
+  bool sized_by_device;       /* `bench` picks the cells */
+  double end, cfl;            /* negative where not given, as is `steps` */
   int64_t steps;
   union {
     max_align_t alignment;

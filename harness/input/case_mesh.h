@@ -14,5 +14,5 @@ const named_side *setup_side_of(const setup *job, int boundary);
 static inline grid points_in_list(int64_t count) { return (grid){1, {count, 1, 1}, .spacing = {1, 1, 1}}; }
 
 static inline int shape_cells_in_a_box(int kind) {
-  return kind == CELL_TRIANGLE ? 2 : kind == CELL_TETRAHEDRON ? 6 : 1;
+  return kind == CELL_TRIANGLE || kind == CELL_PRISM ? 2 : kind == CELL_TETRAHEDRON ? 6 : 1;
 }

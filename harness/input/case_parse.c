@@ -1,6 +1,8 @@
 /* Finds a case file's workload, and reads its sections: those that all workloads have, and that one's own. */
 #include "harness/workloads/workload.h"
 
+#include "domain/mesh_patterns.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +17,8 @@ static void read_case(section *s) {
 static void read_mesh_path(section *s, const ini_entry *entry) {
   const char *source = s->document->source, *slash = strrchr(source, '/');
   for (const ini_entry *other = s->header + 1; other < s->end; other++)
-    if (other != entry) REFUSE(s, other, "a mesh file leaves no use for '%s'", other->key);
+    if (text_find(other->key, KEYS("mesh", "refine", "layers", "span")) < 0)
+      REFUSE(s, other, "a mesh file leaves no use for '%s'", other->key);
   if (!*entry->value) REFUSE(s, entry, "mesh needs the name of a file");
   TEXT_FORMAT(s->flow->mesh_path, "%.*s%s", slash && *entry->value != '/' ? (int)(slash + 1 - source) : 0,
               source, entry->value);
@@ -23,18 +26,36 @@ static void read_mesh_path(section *s, const ini_entry *entry) {
 }
 
 static void read_mesh_shape(section *s) {
-  static const int shapes[] = {CELL_TRIANGLE, CELL_QUADRILATERAL, CELL_TETRAHEDRON, CELL_HEXAHEDRON};
+  static const int shapes[] = {CELL_TRIANGLE, CELL_QUADRILATERAL, CELL_TETRAHEDRON, CELL_PRISM,
+                               CELL_HEXAHEDRON};
   const ini_entry *entry = section_find(s, "shape"), *shuffle = section_find(s, "shuffle");
   if (entry)
     s->flow->mesh_shape = shapes[section_choice(
-        s, entry, "shape", KEYS("triangles", "quadrilaterals", "tetrahedra", "hexahedra"), 0)];
+        s, entry, "shape", KEYS("triangles", "quadrilaterals", "tetrahedra", "prisms", "hexahedra"), 0)];
   if (shuffle && s->flow->mesh_shape == NO_MESH)
     REFUSE(s, shuffle, "only a mesh can be shuffled; give a 'shape'");
   s->flow->shuffled = section_answer(s, shuffle, false);
 }
 
+static void read_pattern(section *s) {
+  flow_case *flow = s->flow;
+  const ini_entry *refine = section_find(s, "refine"), *layers = section_find(s, "layers"),
+                  *span = section_find(s, "span");
+  section_integer(s, refine, 2, &flow->refinement);
+  section_integer(s, layers, 1, &flow->layers);
+  section_number_above(s, span, 0, &flow->upper[2]);
+  if (flow->refinement > MOST_REFINEMENT) REFUSE(s, refine, "refine may be at most %d", MOST_REFINEMENT);
+  if (span && !layers) REFUSE(s, span, "a span needs its 'layers'");
+  if (refine && layers) REFUSE(s, layers, "a mesh can be refined or extruded, not both");
+  if (layers && section_find(s, "cells"))
+    REFUSE(s, layers, "'layers' extrudes a mesh file; for a grid, use shape = prisms");
+}
+
 static void read_grid(section *s) {
   flow_case *flow = s->flow;
+  read_pattern(s);
+  if ((flow->refinement || flow->layers) && !section_find(s, "cells") && !section_find(s, "mesh"))
+    return; /* for --mesh */
   const ini_entry *file = section_find(s, "mesh");
   if (file) {
     read_mesh_path(s, file);
@@ -72,7 +93,8 @@ static void read_time(section *s) {
 
 static const section_kind COMMON_SECTIONS[] = {
     {"case", 0, false, read_case, KEYS("workload", "description", "benchmark")},
-    {"grid", 0, false, read_grid, KEYS("cells", "lower", "upper", "mesh", "shape", "shuffle")},
+    {"grid", 0, false, read_grid,
+     KEYS("cells", "lower", "upper", "mesh", "shape", "shuffle", "refine", "layers", "span")},
     {"time", 0, false, read_time, KEYS("end", "steps", "cfl")}};
 
 static void refuse_key(section *s, const ini_entry *entry, const section_kind *kinds,

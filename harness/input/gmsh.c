@@ -155,14 +155,23 @@ static void read_element_nodes(gmsh_reader *reader, int type, int64_t number, in
   int kind = TYPES[type].kind, corners = corners_of(kind);
   element_list *list =
       &reader->file.elements[kind < CELL_SHAPES ? SHAPES[kind].dimensions : kind == SHAPE_LINE];
+  bool has_middles = kind == CELL_TRIANGLE && TYPES[type].nodes == 6;
+  int32_t ends[3] = {0};
   for (int i = 0; i < TYPES[type].nodes; i++) {
     int64_t tag = scan_integer(scan, reader->size, "a node's tag");
-    if (i >= corners) continue;
+    if (i >= corners && !has_middles) continue;
     int32_t node = find_node(&reader->nodes, tag);
     if (node < 0)
       scan_fail(scan, "element %lld names node %lld, which is not under $Nodes", (long long)number,
                 (long long)tag);
-    APPEND(list->cells.corners, scan, node);
+    if (i < 3) ends[i] = node;
+    if (i < corners)
+      APPEND(list->cells.corners, scan, node);
+    else
+      APPEND(reader->draft->middles, scan,
+             (edge_middle){{(int32_t)least_index(ends[i % 3], ends[(i + 1) % 3]),
+                            (int32_t)most_index(ends[i % 3], ends[(i + 1) % 3])},
+                           node});
   }
   APPEND(list->cells.shapes, scan, (uint8_t)kind);
   APPEND(list->cells.numbers, scan, number);

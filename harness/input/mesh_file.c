@@ -77,7 +77,9 @@ static bool build(mesh_draft *draft, mesh *cells, failure *why) {
                         .boundary_count = (int)draft->boundaries.count,
                         .boundaries = draft->boundaries.items,
                         .side_count = draft->sides.count,
-                        .sides = draft->sides.items};
+                        .sides = draft->sides.items,
+                        .middle_count = draft->middles.count,
+                        .middles = draft->middles.items};
   return mesh_build(&source, cells, why);
 }
 
@@ -92,8 +94,8 @@ static bool parse(const char *bytes, size_t size, char *owned, mesh *cells, fail
   free(owned);
   bool built = !scan.failed && build(&draft, cells, why);
   cell_list_release(&draft.cells);
-  void *arrays[] = {draft.coordinates.items, draft.named.items, draft.boundaries.items, draft.sides.items,
-                    draft.side_nodes.items};
+  void *arrays[] = {draft.coordinates.items, draft.named.items,      draft.boundaries.items,
+                    draft.sides.items,       draft.side_nodes.items, draft.middles.items};
   for (int i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
   return built;
 }

@@ -34,6 +34,7 @@ typedef struct {
   cell_list cells;
   LIST(named_face) named;
   LIST(mesh_boundary) boundaries;
+  LIST(edge_middle) middles;
   LIST(periodic_side) sides;
   LIST(int32_t) side_nodes; /* one side's after another's */
 } mesh_draft;

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 const char *const VARIANT_NAMES[] = {"fused", "staged", NULL};
-const char *const LAYOUT_NAMES[] = {"blocks", "curve", "file", NULL};
+const char *const LAYOUT_NAMES[] = {"blocks", "curve", "file", "hierarchical", "2.5d", NULL};
 const char *const MEMORY_NAMES[] = {"device", "managed", "prefetch", NULL};
 const char *const ISA_NAMES[] = {"base", "v3", "v4", NULL};
 
@@ -68,8 +68,7 @@ long_text explain_replay(const trial *plan, const mismatch *first) {
                 INTEGRATOR_NAMES[job->flow.integrator - 1]);
   if (job->kind->has_schemes && job->elements)
     TEXT_APPEND(command.text, " --reconstruction %s", RECONSTRUCTION_NAMES[job->flow.reconstruction]);
-  if (settings->layout != LAYOUT_BLOCKS)
-    TEXT_APPEND(command.text, " --layout %s", LAYOUT_NAMES[settings->layout]);
+  if (job->kind->has_layouts) TEXT_APPEND(command.text, " --layout %s", LAYOUT_NAMES[settings->layout]);
   if (first->step_is_last && !job->kind->ends_by_itself)
     TEXT_APPEND(command.text, " --end %.17g", job->flow.end);
   else

@@ -53,8 +53,9 @@ static int64_t benchmark_side(const trial *plan, const experiment *request) {
                                        : first->info.units < 8 ? 1
                                                                : 2][dimensions == 3];
   if (dimensions == 1) side *= side;
+  side = divide_up(side, most_index(request->flow->refinement, 1));
   double box_bytes = kind->box_bytes(request->flow, &request->changes, plan->settings.variant);
-  while (side > 16 && pow((double)side, dimensions) * box_bytes > 0.5 * (double)first->info.memory)
+  while (side > 4 && pow((double)side, dimensions) * box_bytes > 0.5 * (double)first->info.memory)
     side = side * 3 / 4;
   return side;
 }
@@ -69,6 +70,11 @@ static bool create_job(const experiment *request, trial *plan, bool has_devices,
     changes.cells[0] = (int64_t)side;
   }
   if (!setup_create(request->flow, &changes, &plan->job, why)) return false;
+  trial_settings *settings = &plan->settings;
+  if (plan->job.kind->choose_layout &&
+      !plan->job.kind->choose_layout(&plan->job, settings->variant, settings->layout_is_named,
+                                     &settings->layout, why))
+    return false;
   return plan->settings.kind < TRIAL_BENCH || plan->job.flow.steps != 0 ||
          FAIL(why, FAILURE_INPUT, "there is nothing to time in 0 steps");
 }

@@ -23,6 +23,7 @@ typedef struct {
   device_options options;
   int group[3], split[3];
   mesh_layout layout;
+  bool layout_is_named; /* else the fastest that suits the mesh is taken */
   halo_route halos;
   array_placement arrays;
   bool traced;

@@ -80,7 +80,7 @@ static void noise_key(const setup *job, int64_t id, int64_t key[3]) {
   const flow_case *flow = &job->flow;
   int64_t in_a_box = shape_cells_in_a_box(flow->mesh_shape), period = flow->roughness.period;
   memcpy(key, (const int64_t[]){id, 0, 0}, 3 * sizeof *key);
-  if (*flow->mesh_path || flow->shuffled || period == 0) return;
+  if (*flow->mesh_path || flow->shuffled || job->elements->base || period == 0) return;
   box_cell(box_of_extents(job->mesh.cells), id / in_a_box, key);
   for (int axis = 0; axis < 3; axis++) key[axis] %= period;
   key[0] += period * (id % in_a_box);
@@ -99,16 +99,41 @@ static void fill(cell_slice *slice) {
 }
 
 static double box_bytes(const flow_case *flow, const overrides *changes, kernel_variant variant) {
-  bool is_simplex = shape_cells_in_a_box(flow->mesh_shape) > 1;
+  bool is_simplex = flow->mesh_shape == CELL_TRIANGLE || flow->mesh_shape == CELL_TETRAHEDRON;
   /* The host's description of a part is larger than what a device keeps. */
-  return shape_cells_in_a_box(flow->mesh_shape) *
+  return pow((double)most_index(flow->refinement, 1), 2) * shape_cells_in_a_box(flow->mesh_shape) *
          ((flow->dimensions == 2 ? 2 : 3) * (is_simplex ? 300 : 500) +
           2 * high_order_cell_bytes(flow->dimensions, reconstruction_of(flow, changes)));
 }
 
 static bool assign_parts(const setup *job, int parts, const double *weights, int weight_count,
                          int32_t *owners, const char **method, failure *why) {
-  return mesh_partition(job->elements, parts, weights, weight_count, owners, method, why);
+  const mesh *cells = job->elements, *units = cells->base ? cells->base : cells;
+  if (units->cell_count < parts)
+    return FAIL(why, FAILURE_INPUT, "each of %d parts needs a whole cell of the base mesh", parts);
+  if (!mesh_partition(units, parts, weights, weight_count, owners, method, why)) return false;
+  for (int64_t id = cells->cell_count - 1; cells->base && id >= 0; id--)
+    owners[id] = owners[id / (cells->cell_count / units->cell_count)];
+  return true;
+}
+
+/* A GPU's local memory holds a coarse cell up to this refinement. */
+enum { USUAL_REFINEMENT = 20, FEWEST_FAST_LAYERS = 8 };
+
+static bool choose_layout(const setup *job, kernel_variant variant, bool is_named, mesh_layout *chosen,
+                          failure *why) {
+  const mesh *cells = job->elements;
+  bool is_plain = variant == VARIANT_FUSED && !job->flow.reconstruction;
+  bool may_extrude = is_plain && cells->layers,
+       may_refine = is_plain && cells->refinement && !case_is_viscous(&job->flow);
+  if (!is_named && may_extrude && cells->layers >= FEWEST_FAST_LAYERS) *chosen = LAYOUT_EXTRUDED;
+  if (!is_named && may_refine && cells->refinement <= USUAL_REFINEMENT) *chosen = LAYOUT_HIERARCHICAL;
+  if (*chosen == LAYOUT_EXTRUDED && !may_extrude)
+    return FAIL(why, FAILURE_INPUT,
+                "--layout 2.5d needs prisms or 'layers' in [grid], MUSCL and the fused variant");
+  return *chosen != LAYOUT_HIERARCHICAL || may_refine ||
+         FAIL(why, FAILURE_INPUT,
+              "--layout hierarchical needs 'refine' in [grid], MUSCL, the fused variant and no viscosity");
 }
 
 enum { VOLUME = MOST_FIELDS - 1 }; /* among a survey's totals */
@@ -163,6 +188,7 @@ const workload UNSTRUCTURED_WORKLOAD = {
     .fill = fill,
     .benchmark_sides = {{128, 16}, {256, 26}, {1024, 56}, {1600, 94}},
     .box_bytes = box_bytes,
+    .choose_layout = choose_layout,
     .assign_parts = assign_parts,
     .describe = unstructured_describe,
     .release = unstructured_release,

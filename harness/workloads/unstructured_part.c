@@ -2,6 +2,7 @@
 #include "harness/workloads/unstructured_high_order.h"
 
 #include "domain/mesh_internal.h"
+#include "domain/mesh_patterns.h"
 #include "domain/slope_weights.h"
 #include "harness/input/case_mesh.h"
 #include "reference/unstructured/unstructured.h"
@@ -53,7 +54,7 @@ static void link_cells(part_arrays *a) {
         int back = a->whole->back[id * a->whole->faces + face];
         a->across[slot] = a->rings.ids ? a->rings.places[other] - 1 : other;
         a->back[slot] =
-            (uint8_t)(back + (other < id || (other == id && back < face) ? EULERMARK_SECOND_SIDE : 0));
+            (uint8_t)(back + (mesh_is_second_side(a->whole, id, face) ? EULERMARK_SECOND_SIDE : 0));
       } else if (other != NO_FACE) {
         a->ghosts[ghost] = (eulermark_ghost){(int32_t)place, face, mesh_boundary_at(other)};
         a->across[slot] = (int32_t)(part->places + ghost++);
@@ -73,10 +74,9 @@ static void measure_faces(void *context, slice places) {
     if (a->rings.ids) a->volumes[place] = a->whole->volumes[id];
     for (int face = 0; face < a->part->faces; face++, slot++) {
       bool exists = across_at(a, place, face) != NO_FACE;
-      face_geometry found = exists ? mesh_face(a->whole, id, face) : (face_geometry){{0}, {0}};
+      face_geometry found = exists ? mesh_face(a->whole, id, face) : (face_geometry){.area = {0}};
       memcpy(a->areas[slot], found.area, sizeof found.area);
-      for (int axis = 0; axis < 3 && a->to_faces; axis++)
-        a->to_faces[slot][axis] = exists ? found.centre[axis] - a->whole->centres[id][axis] : 0;
+      if (a->to_faces) memcpy(a->to_faces[slot], found.offset, sizeof found.offset);
     }
   }
 }
@@ -212,6 +212,9 @@ bool unstructured_describe(instance *self, failure *why) {
   if (flow->reconstruction != RECONSTRUCTION_MUSCL) self->problem.workload = "unstructured+nxo";
   high_order_outline(self->job, part);
   self->problem.halo = (eulermark_halo){cells, 0, {1, 0, 0}, .send = NULL};
+  part->layers = (int)whole->layers;
+  part->base_faces = whole->layers ? whole->base->faces : 0;
+  part->refinement = whole->refinement;
   if (self->is_outline) return true;
   part_arrays *a;
   if (!(self->arrays = ALLOCATE(a, 1, why))) return false;

@@ -38,6 +38,10 @@ struct workload {
   int64_t benchmark_sides[DEVICE_TIERS][2];
   double (*box_bytes)(const flow_case *flow, const overrides *changes, kernel_variant variant);
 
+  /* Optional: refuses a layout that was named and does not suit, or else picks the best. */
+  bool (*choose_layout)(const setup *job, kernel_variant variant, bool is_named, mesh_layout *chosen,
+                        failure *why);
+
   /* Optional: gives each point of a list a part. Without it the grid of points is cut into boxes. */
   bool (*assign_parts)(const setup *job, int parts, const double *weights, int weight_count, int32_t *owners,
                        const char **method, failure *why);

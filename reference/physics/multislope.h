@@ -40,8 +40,7 @@ INLINE int is_rough(state centre, neighbourhood around, int slots) {
 /* Where neighbours lie askew the weights extrapolate, and both slopes can overshoot a jump. So in rough flow
  * the upstream slope takes only the neighbours that are upstream, and the downstream slope only the cell
  * `beyond` the face. On a Cartesian mesh that changes nothing. */
-INLINE slope_pair face_slopes(state centre, state beyond, neighbourhood around, int slots) {
-  int rough = is_rough(centre, around, slots);
+INLINE slope_pair weighted_slopes(state centre, state beyond, neighbourhood around, int slots, int rough) {
   float least = rough ? -1.0f : -1e9f, most = rough ? 0.0f : 1e9f;
   slope_pair slopes;
   slopes.upstream = slopes.downstream = zero_state();
@@ -52,6 +51,10 @@ INLINE slope_pair face_slopes(state centre, state beyond, neighbourhood around, 
   }
   slopes.downstream = choose(rough, difference(beyond, centre), slopes.downstream);
   return slopes;
+}
+
+INLINE slope_pair face_slopes(state centre, state beyond, neighbourhood around, int slots) {
+  return weighted_slopes(centre, beyond, around, slots, is_rough(centre, around, slots));
 }
 
 INLINE state face_value(state centre, slope_pair slopes, int limiter) {
@@ -134,6 +137,15 @@ INLINE state mesh_ghost_state(mesh_ghost ghost, state source, ideal_gas gas) {
 typedef struct {
   real inverse_volume, inverse_width, aspect[3];
 } cell_size;
+
+/* From DIM + 1 reals that lie `stride` apart. */
+INLINE cell_size size_in(GLOBAL const real *sizes, index64 stride) {
+  cell_size size;
+  size.inverse_volume = sizes[0];
+  size.inverse_width = sizes[stride];
+  EACH (d, 3) size.aspect[d] = d > 0 && d < DIM ? sizes[(d + 1) * stride] : 1;
+  return size;
+}
 
 /* The sum over axes of (|u| + c) / width, and infinity outside the physical range. */
 INLINE real signal_rate(state u, cell_size size, ideal_gas gas) {

@@ -123,11 +123,7 @@ INLINE state diffuse(viscous_mesh m, index64 cell, state u, real dt) {
 }
 
 INLINE real viscous_signal_rate(viscous_mesh m, index64 cell, state u) {
-  cell_size size;
-  size.inverse_volume = cell_number(m, cell, 0);
-  size.inverse_width = cell_number(m, cell, 1);
-  EACH (d, 3) size.aspect[d] = d > 0 && d < DIM ? cell_number(m, cell, d + 1) : 1;
-  real rate = signal_rate(u, size, m.gas);
+  real rate = signal_rate(u, size_in(m.geometry + m.stride * m.slots * SLOT_REALS + cell, m.stride), m.gas);
   return rate < REAL_INFINITY ? rate + viscous_rate(u.v[DENSITY], cell_number(m, cell, DIM + 1), m.diffusion)
                               : rate;
 }

@@ -15,6 +15,7 @@ typedef struct {
   block_header *blocks;
   int64_t block_count;
   int64_t interior_count; /* the first blocks, which read nothing that comes from another part */
+  int64_t shift;          /* spare spots after the own cells, which move all later places up */
   table_offsets at;
   int64_t table_bytes;
 } arrangement;
@@ -25,7 +26,9 @@ bool arrangement_create(const eulermark_problem *problem, const device_choice *c
 void arrangement_release(arrangement *order);
 
 static inline int32_t spot_of(const arrangement *order, int64_t place) {
-  return place >= 0 && place < order->part->cells ? order->spots[place] : (int32_t)place;
+  return place < 0                    ? (int32_t)place
+         : place < order->part->cells ? order->spots[place]
+                                      : (int32_t)(place + order->shift);
 }
 
 /* Fills `table_bytes` of host memory. */
@@ -59,3 +62,26 @@ static inline bool block_owns_slot(const arrangement *order, const block_header 
     return !(part->back[(int64_t)order->places[spot] * part->faces + slot] & EULERMARK_SECOND_SIDE);
   return other != EULERMARK_NO_FACE && (other < block->first_cell || other > spot);
 }
+
+static inline void put_reals(const arrangement *order, char *table, int64_t first, int64_t stride,
+                             const double *values, int count) {
+  for (int n = 0; n < count; n++) {
+    if (order->real_bytes == 8)
+      ((double *)table)[first + n * stride] = values[n];
+    else
+      ((float *)table)[first + n * stride] = (float)values[n];
+  }
+}
+
+/* A face as a slot of an own cell has it: its places and slots, first side first, and its frame. A ghost has
+ * the slot -1. */
+typedef struct {
+  int64_t places[2], slots[2];
+  double frame[4];
+  int own; /* which side that cell is */
+  bool is_wall;
+} face_sides;
+
+face_sides sides_of_slot(const eulermark_unstructured *part, int64_t slot);
+
+static inline int32_t face_code(int64_t face, int outward) { return (int32_t)(4 * face + outward + 1); }

@@ -53,12 +53,7 @@ INLINE neighbourhood weights_in(face_tables faces, table_index face, int side, i
 }
 
 INLINE cell_size size_of_cell(index64 cell, mesh_parameters p, mesh_buffers b) {
-  GLOBAL const real *sizes = TABLE(real, sizes) + cell;
-  cell_size size;
-  size.inverse_volume = sizes[0];
-  size.inverse_width = sizes[p.at.padded_cells];
-  EACH (d, 3) size.aspect[d] = d > 0 && d < DIM ? sizes[(d + 1) * p.at.padded_cells] : 1;
-  return size;
+  return size_in(TABLE(real, sizes) + cell, p.at.padded_cells);
 }
 
 INLINE int face_in_slot(int code) { return code >> 2; }
@@ -67,15 +62,19 @@ INLINE state add_face(state outflow, int code, state flux) {
 }
 
 /* Returns the cell's signal rate if this is the `last` stage. `dt` is the step that all cells share. */
-INLINE real advance_cell(index64 cell, state outflow, real dt, mesh_parameters p, mesh_buffers b, int blends,
-                         int local_steps, int last) {
-  cell_size size = size_of_cell(cell, p, b);
+INLINE real advance_sized(index64 cell, cell_size size, state outflow, real dt, mesh_parameters p,
+                          mesh_buffers b, int blends, int local_steps, int last) {
   state u = load_state(b.input, p.spacing, cell), start = blends ? load_state(b.start, p.spacing, cell) : u;
   u = euler_step(u, outflow, (local_steps ? local_step(start, size, p.cfl, p.gas) : dt) * size.inverse_volume,
                  0);
   if (blends) u = blend(start, u, p.weight);
   store_state(b.output, p.spacing, cell, u);
   return last ? signal_rate(u, size, p.gas) : 0;
+}
+
+INLINE real advance_cell(index64 cell, state outflow, real dt, mesh_parameters p, mesh_buffers b, int blends,
+                         int local_steps, int last) {
+  return advance_sized(cell, size_of_cell(cell, p, b), outflow, dt, p, b, blends, local_steps, last);
 }
 
 INLINE void boundaries_at(index64 i, index64 j, index64 k, mesh_parameters p, mesh_buffers b) {
@@ -89,8 +88,3 @@ INLINE void primitives_at(index64 i, index64 j, index64 k, mesh_parameters p, me
   store_state(b.primitives, 1, i * VARIABLES, primitive(load_state(b.input, p.spacing, i), p.gas, 0));
 }
 MAP_KERNEL(primitives, mesh_parameters, mesh_buffers)
-
-INLINE real signal_rate_search_at(index64 i, index64 j, index64 k, mesh_parameters p, mesh_buffers b) {
-  return signal_rate(load_state(b.input, p.spacing, i), size_of_cell(i, p, b), p.gas);
-}
-MAXIMUM_KERNEL(signal_rate_search, mesh_parameters, mesh_buffers)

@@ -3,7 +3,7 @@
  * mean stage. */
 #include "kernels/cost_dialect.h"
 
-#include "kernels/workloads/unstructured/unstructured_port.h"
+#include "kernels/workloads/unstructured/patterns.h"
 #include "reference/physics/high_order.h"
 #include "reference/unstructured/unstructured.h"
 #include "reference/unstructured/viscous_pass.h"
@@ -71,7 +71,9 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   if (viscous.bytes > 0) return viscous;
   if (strcmp(kernel, "time_step") == 0) return (kernel_cost){0, 0};
   if (strstr(kernel, "pack")) return (kernel_cost){0, 2 * state_bytes + sizeof(index64)};
-  if (strcmp(kernel, "primitives") == 0) return (kernel_cost){converting, 2 * state_bytes};
+  if (strcmp(kernel, "primitives") == 0 || strcmp(kernel, "span_primitives") == 0 ||
+      strcmp(kernel, "span_margins") == 0)
+    return (kernel_cost){converting, 2 * state_bytes};
   if (strcmp(kernel, "reconstruct") == 0) return reconstruction_cost(part, w, gas);
   if (strcmp(kernel, "ghost_points") == 0) return (kernel_cost){0, (1 + part->stencils.points) * state_bytes};
   if (strcmp(kernel, "restart") == 0) return (kernel_cost){FLOPS_OF(blend(w, w, 1)), 3 * state_bytes};
@@ -80,12 +82,23 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
         FLOPS_OF(mesh_ghost_state((mesh_ghost){w, {{1}, 1}, 0, EULERMARK_FAR_FIELD}, w, gas)),
         3 * state_bytes + (DIM + 2) * REAL_BYTES};
   kernel_cost search = {FLOPS_OF(signal_rate(w, size, gas)), DIM * REAL_BYTES};
-  if (strcmp(kernel, "signal_rate_search") == 0)
-    return (kernel_cost){search.flops, search.bytes + state_bytes};
 
   kernel_cost face = {face_flops(part, w, gas), 2 * number + (DIM + 1) * REAL_BYTES +
                                                     second_order * 16 * slots +
                                                     2 * part->stencils.points * state_bytes};
+  if (strcmp(kernel, "seams") == 0)
+    return (kernel_cost){face.flops + (2 + 4 * second_order) * converting,
+                         sizeof(seam_face) + 3 * REAL_BYTES + 3 * state_bytes};
+  /* A plain side adds up two differences, and takes one more. */
+  double plain_flops =
+      FLOPS_OF(flux_across(w, w, 0, (face_frame){{1}, 1}, gas)) +
+      second_order * 2 *
+          (4 * FLOPS_OF(difference(w, w)) + FLOPS_OF(face_value(w, (slope_pair){w, w}, part->limiter)));
+  if (strcmp(kernel, "span_fluxes") == 0)
+    return (kernel_cost){plain_flops - second_order * 4 * VARIABLES, 2 * state_bytes};
+  if (strcmp(kernel, "plane_fluxes") == 0)
+    return (kernel_cost){face.flops - second_order * 16 * VARIABLES,
+                         state_bytes * (1 + 2.0 / part->base_faces)};
   double rows = second_order * slots * number;
   if (strcmp(kernel, "point_fluxes") == 0) return (kernel_cost){face.flops, face.bytes + state_bytes};
   if (strcmp(kernel, "fluxes") == 0)
@@ -97,6 +110,12 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
                       slots * number + REAL_BYTES + (2 + blending) * state_bytes};
   cell.flops += 1 + FLOPS_OF(euler_step(w, w, 1, 0));
   cell.flops += blending * FLOPS_OF(blend(w, w, 1)) + (last + part->local_steps) * search.flops;
+  if (choice->layout == LAYOUT_EXTRUDED)
+    return (kernel_cost){cell.flops, (3 + blending + part->base_faces / 2.0) * state_bytes};
+  if (choice->layout == LAYOUT_HIERARCHICAL)
+    return (kernel_cost){cell.flops + converting + 1.5 * (1 - 1.0 / part->refinement) * plain_flops,
+                         (2 + blending) * state_bytes +
+                             (second_order * 6 * 48 + 3 * (8 + state_bytes)) / part->refinement};
   cell.bytes += (last || part->local_steps) * search.bytes;
   if (choice->variant == VARIANT_STAGED)
     return (kernel_cost){cell.flops, cell.bytes + slots / 2 * state_bytes};

@@ -80,12 +80,28 @@ INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 cou
   }
 }
 
-INLINE void limit_slopes(mesh_scratch *s, int side, index64 count, int limiter) {
-  EACH_LANE (i, 0, count)
-    put(&s->sides[side], i,
-        face_value(get(&s->centres[side], i), (slope_pair){get(&s->slopes[0], i), get(&s->slopes[1], i)},
-                   limiter));
-}
+/* A SIMD loop needs its choices as constants. These run a statement with them so named. */
+#define WITH_CONSTANT(name, value, ...)                                                                      \
+  {                                                                                                          \
+    enum { name = (value) };                                                                                 \
+    __VA_ARGS__;                                                                                             \
+  } /* NOLINT(bugprone-macro-parentheses) */
+#define WITH_SLOPES(chosen, ...)                                                                             \
+  if ((chosen) == EULERMARK_MINMOD)                                                                          \
+    WITH_CONSTANT(limiter, EULERMARK_MINMOD, __VA_ARGS__)                                                    \
+  else if ((chosen) == EULERMARK_VAN_LEER)                                                                   \
+    WITH_CONSTANT(limiter, EULERMARK_VAN_LEER, __VA_ARGS__)                                                  \
+  else                                                                                                       \
+    WITH_CONSTANT(limiter, EULERMARK_MC, __VA_ARGS__)
+#define WITH_LIMITER(chosen, ...)                                                                            \
+  if ((chosen) == EULERMARK_FIRST_ORDER)                                                                     \
+    WITH_CONSTANT(limiter, EULERMARK_FIRST_ORDER, __VA_ARGS__)                                               \
+  else                                                                                                       \
+    WITH_SLOPES(chosen, __VA_ARGS__)
+#define WITH_FLAG(name, chosen, ...)                                                                         \
+  if (chosen) WITH_CONSTANT(name, 1, __VA_ARGS__) else WITH_CONSTANT(name, 0, __VA_ARGS__)
+#define WITH_UPDATE(stage, ...)                                                                              \
+  WITH_FLAG(blends, (stage).blends, WITH_FLAG(local_steps, (stage).local_steps, __VA_ARGS__))
 
 static void reconstruct(const mesh_work *work, face_tables faces, int side, index64 count) {
   mesh_scratch *s = work->scratch;
@@ -99,24 +115,17 @@ static void reconstruct(const mesh_work *work, face_tables faces, int side, inde
     sum_slopes(s, faces, side, count, FEW_SLOTS);
   else
     sum_slopes(s, faces, side, count, MOST_SLOTS);
-  switch (work->p.limiter) {
-  case EULERMARK_MINMOD: limit_slopes(s, side, count, EULERMARK_MINMOD); break;
-  case EULERMARK_VAN_LEER: limit_slopes(s, side, count, EULERMARK_VAN_LEER); break;
-  default: limit_slopes(s, side, count, EULERMARK_MC);
-  }
+  WITH_SLOPES(work->p.limiter,
+              EACH_LANE (i, 0, count)
+                  put(&s->sides[side], i,
+                      face_value(get(&s->centres[side], i),
+                                 (slope_pair){get(&s->slopes[0], i), get(&s->slopes[1], i)}, limiter)));
 }
 
-/* Solves the first `count` of `faces`, a multiple of FACE_PADDING up to CHUNK. */
-static void solve_faces(const mesh_work *work, face_tables faces, index64 count, real *fluxes,
-                        index64 spacing) {
-  mesh_scratch *s = work->scratch;
-  const ideal_gas gas = work->p.gas;
+/* HLLC in three loops, so that the divisions of many faces overlap. */
+static void solve_sides(mesh_scratch *s, const row sides[2], face_tables faces, index64 count,
+                        const ideal_gas gas, real *fluxes, index64 spacing) {
   const int *seconds = faces.sides + faces.stride;
-  bool second_order = work->p.limiter != EULERMARK_FIRST_ORDER;
-  gather(&s->centres[0], work->primitives, faces.sides, 0, count);
-  gather(&s->centres[1], work->primitives, seconds, 1, count);
-  for (int side = 0; side < 2 && second_order; side++) reconstruct(work, faces, side, count);
-  const row *sides = second_order ? s->sides : s->centres;
   EACH_LANE (i, 0, count) {
     face_frame frame = frame_in(faces, i);
     state left = facing(get(&sides[0], i), frame),
@@ -132,6 +141,18 @@ static void solve_faces(const mesh_work *work, face_tables faces, index64 count,
                 flux_of_waves(get(&sides[0], i), get(&sides[1], i), along_x(get(&s->facing[0], i)),
                               along_x(get(&s->facing[1], i)), s->sound[i], s->contact[i], frame_in(faces, i),
                               gas));
+}
+
+/* Solves the first `count` of `faces`, a multiple of FACE_PADDING up to CHUNK. */
+static void solve_faces(const mesh_work *work, face_tables faces, index64 count, real *fluxes,
+                        index64 spacing) {
+  mesh_scratch *s = work->scratch;
+  const int *seconds = faces.sides + faces.stride;
+  bool second_order = work->p.limiter != EULERMARK_FIRST_ORDER;
+  gather(&s->centres[0], work->primitives, faces.sides, 0, count);
+  gather(&s->centres[1], work->primitives, seconds, 1, count);
+  for (int side = 0; side < 2 && second_order; side++) reconstruct(work, faces, side, count);
+  solve_sides(s, second_order ? s->sides : s->centres, faces, count, work->p.gas, fluxes, spacing);
 }
 
 INLINE face_tables faces_from(face_tables faces, index64 first) {
@@ -155,27 +176,23 @@ static void gather_outflow(const mesh_work *work, state_array fluxes, index64 fi
   }
 }
 
-INLINE void advance_with(const mesh_work *work, index64 first, index64 count, int blends, int local_steps) {
+static void advance_cells(const mesh_work *work, index64 first, index64 count) {
   const mesh_parameters p = work->p;
   const mesh_buffers b = work->b;
   const row *outflow = &work->scratch->outflow;
   const real dt = CLOCK(b)->now.dt;
-  EACH_LANE (i, 0, count) advance_cell(first + i, get(outflow, i), dt, p, b, blends, local_steps, 0);
-}
-
-static void advance_cells(const mesh_work *work, index64 first, index64 count) {
-  switch (2 * work->p.blends + work->p.local_steps) {
-  case 0: advance_with(work, first, count, 0, 0); break;
-  case 1: advance_with(work, first, count, 0, 1); break;
-  case 2: advance_with(work, first, count, 1, 0); break;
-  default: advance_with(work, first, count, 1, 1);
-  }
+  WITH_UPDATE(p, EACH_LANE (i, 0, count)
+                     advance_cell(first + i, get(outflow, i), dt, p, b, blends, local_steps, 0));
 }
 
 static void search_output(const mesh_work *work, index64 first, index64 end) {
-  mesh_buffers b = work->b;
-  b.input = b.output;
-  signal_rate_search_task(&(native_task){{{first, 0, 0}, {end, 1, 1}}, &work->p, (void *const *)&b, NULL});
+  const mesh_parameters p = work->p;
+  const mesh_buffers b = work->b;
+  real_bits highest = 0;
+  EACH_LANE (i, first, end)
+    highest =
+        higher_bits(highest, signal_rate(load_state(b.output, p.spacing, i), size_of_cell(i, p, b), p.gas));
+  raise_to(b.maximum, highest);
 }
 
 static void load_block(const mesh_work *work, block_header block) {

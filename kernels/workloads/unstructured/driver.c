@@ -4,6 +4,7 @@
 #include "domain/mesh_internal.h"
 #include "kernels/clock_driver.h"
 #include "kernels/workloads/unstructured/arguments.h"
+#include "kernels/workloads/unstructured/pattern_driver.h"
 #include "kernels/workloads/unstructured/viscous_driver.h"
 #include "reference/unstructured/high_order.h"
 
@@ -19,7 +20,8 @@ typedef struct {
   clock_driver steps;
   arrangement order;
   viscous_driver viscous;
-  int64_t *sent_spots;
+  pattern_driver pattern;
+  int64_t *halo_spots;
   int stage;
   mesh_parameters parameters;
   mesh_buffers buffers;
@@ -74,9 +76,10 @@ static void map(solver *s, const char *kernel, int64_t count) {
   session_map(&s->device, kernel, range_of(count), ARGUMENTS(s->parameters, s->buffers));
 }
 
+static bool ends_step(const solver *s) { return s->stage + 1 == s->part->integrator && !s->viscous.device; }
+
 static const char *update_kernel(const solver *s) {
-  return unstructured_update_kernel(s->part, &s->device.choice,
-                                    s->stage + 1 == s->part->integrator && !s->viscous.device);
+  return unstructured_update_kernel(s->part, &s->device.choice, ends_step(s));
 }
 
 static void run_blocks(solver *s, int64_t first, int64_t end) {
@@ -113,6 +116,8 @@ static void run_stage(solver *s) {
   map(s, "boundaries", s->part->ghost_count);
   if (s->order.is_cached)
     run_blocks(s, overlaps ? s->order.interior_count : 0, s->order.block_count);
+  else if (s->pattern.device)
+    pattern_driver_run(&s->pattern, s->parameters, s->buffers, ends_step(s));
   else
     run_uncached(s);
   show(s, update_kernel(s), SHOW_STATE, s->buffers.output);
@@ -165,17 +170,42 @@ static void run_step(void *handle) {
   if (s->viscous.device) apply_viscosity(s);
 }
 
+typedef struct {
+  const solver *s;
+  const real *values;
+  real fastest[MOST_HELPERS];
+} host_search;
+
+static void search_slice(void *context, slice places) {
+  host_search *search = context;
+  const solver *s = search->s;
+  real fastest = 0;
+  for (int64_t place = places.first; place < places.end; place++)
+    fastest =
+        greater(fastest, signal_rate(load_state(search->values, s->parameters.spacing, s->order.spots[place]),
+                                     size_at(s->part, place), s->parameters.gas));
+  search->fastest[places.number] = fastest;
+}
+
+/* The host has just written the state, so no layout needs a kernel for its first signal. */
+static void search_on_host(solver *s) {
+  host_search search = {s, s->mirror ? s->mirror : buffer_address(s->states[0]), {0}};
+  each_slice(s->part->cells, LEAST_SLICE, search_slice, &search);
+  for (int i = 1; i < MOST_HELPERS; i++) search.fastest[0] = greater(search.fastest[0], search.fastest[i]);
+  session_write(&s->device, s->buffers.maximum, search.fastest, sizeof(real));
+}
+
 static const char *advance(void *handle, eulermark_steps *steps) {
   solver *s = handle;
   if (s->was_written) {
     if (s->mirror) session_write(&s->device, s->states[0], s->mirror, state_bytes(s));
-    session_prefetch(&s->device, s->states[0], state_bytes(s));
     clock_driver_clear(&s->steps);
     s->buffers.input = s->states[0];
     if (s->viscous.device)
       viscous_driver_map(&s->viscous, "viscous_rate_search", s->states[0], s->part->cells);
     else
-      map(s, "signal_rate_search", s->part->cells);
+      search_on_host(s);
+    session_prefetch(&s->device, s->states[0], state_bytes(s));
     session_finish(&s->device, QUEUE_COMPUTE);
   }
   s->was_written = s->mirror_is_current = false;
@@ -240,9 +270,12 @@ static void upload_ghosts(solver *s) {
 
 static void open_halos(solver *s, const driver_harness *link) {
   eulermark_halo *halo = &s->problem.halo;
-  if (!ALLOCATE(s->sent_spots, halo->send_count, &s->device.error)) return;
-  for (int64_t i = 0; i < halo->send_count; i++) s->sent_spots[i] = spot_of(&s->order, halo->send[i]);
-  halo->send = s->sent_spots;
+  if (!ALLOCATE(s->halo_spots, halo->send_count + halo->receive_count, &s->device.error)) return;
+  for (int64_t i = 0; i < halo->send_count + halo->receive_count; i++)
+    s->halo_spots[i] =
+        spot_of(&s->order, i < halo->send_count ? halo->send[i] : halo->receive[i - halo->send_count]);
+  halo->send = s->halo_spots;
+  halo->receive = s->halo_spots + halo->send_count;
   halo->size = s->parameters.spacing;
   halo_link_open(&s->halos, &s->problem, link, &s->device);
 }
@@ -251,7 +284,7 @@ static void allocate_states(solver *s) {
   session *device = &s->device;
   for (int i = 0; i < unstructured_states(s->part); i++)
     s->states[i] = session_allocate_reals(device, VARIABLES, s->parameters.spacing);
-  if (!s->order.is_cached)
+  if (!s->order.is_cached && !s->pattern.device)
     s->buffers.primitives = session_allocate_reals(
         device, 1,
         VARIABLES * (s->parameters.spacing + s->order.at.stencils.sides * s->part->stencils.points));
@@ -274,14 +307,18 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   UNSTRUCTURED_SOLVER.source(problem, &link->choice, &source);
   session_open(&s->device, &link->choice, &source);
   link->device = &s->device;
-  if (session_error(&s->device) || !arrangement_create(problem, &link->choice, &s->order, &s->device.error))
-    return session_error(&s->device);
+  if (follows_a_pattern(&link->choice) && !session_error(&s->device))
+    pattern_driver_open(&s->pattern, &s->device, problem, &s->order, &s->buffers);
+  else if (!session_error(&s->device) &&
+           arrangement_create(problem, &link->choice, &s->order, &s->device.error))
+    upload_tables(s);
+  if (session_error(&s->device)) return session_error(&s->device);
   /* Spare SIMD lanes read past the last place, and an odd number of lines keeps the variables in different
    * sets. */
-  int64_t spacing = (divide_up(problem->halo.size + FACE_PADDING, 32) | 1) * 32;
+  int64_t spacing = (divide_up(problem->halo.size + s->order.shift + FACE_PADDING, 32) | 1) * 32;
   s->parameters = (mesh_parameters){s->order.at,
                                     spacing,
-                                    part->places,
+                                    part->places + s->order.shift,
                                     mesh_gas(part),
                                     1,
                                     (real)part->cfl,
@@ -292,7 +329,6 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
                                     part->stencils.members,
                                     part->stencils.points,
                                     {0}};
-  upload_tables(s);
   upload_ghosts(s);
   open_halos(s, link);
   allocate_states(s);
@@ -306,7 +342,7 @@ static void destroy(void *handle) {
   solver *s = handle;
   session_close(&s->device);
   arrangement_release(&s->order);
-  free(s->sent_spots);
+  free(s->halo_spots);
   free(s);
 }
 

@@ -142,7 +142,7 @@ INLINE real run_block(index64 number, mesh_parameters p, mesh_buffers b, LOCAL_P
 
 BLOCK_KERNEL(stage, 0)
 BLOCK_KERNEL(stage_last, 1)
-#else
+#elif !BASE_SLOTS && !REFINEMENT
 INLINE state flux_from_memory(index64 face, mesh_parameters p, mesh_buffers b) {
   cell_tables cells = {b.primitives, TABLE(block_number, neighbours)};
   return flux_at(cells, faces_of(TABLE(block_header, headers)[0], p, b, SLOTS), face, p.gas);

@@ -6,3 +6,10 @@
 #if VISCOUS
 #include "kernels/workloads/unstructured/viscous_kernels.h"
 #endif
+
+#include "kernels/workloads/unstructured/pattern_arguments.h" /* a header is put in place once, so not under a condition */
+#if BASE_SLOTS
+#include "kernels/workloads/unstructured/extruded_kernels.h"
+#elif REFINEMENT
+#include "kernels/workloads/unstructured/hierarchy_kernels.h"
+#endif

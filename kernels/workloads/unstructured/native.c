@@ -6,7 +6,13 @@
 #include "kernels/workloads/unstructured/high_order_cpu.h"
 #include "kernels/workloads/unstructured/viscous_kernels.h"
 
-NATIVE_PROGRAM("unstructured", COMMON_NATIVE_KERNELS, VISCOUS_NATIVE_KERNELS, HIGH_ORDER_NATIVE_KERNELS,
-               NATIVE_MAP(time_step), NATIVE_MAP(boundaries), NATIVE_MAP(primitives),
-               NATIVE_MAP(signal_rate_search), NATIVE_CHUNKED(stage), NATIVE_CHUNKED(stage_last),
+#if DIM == 2
+#include "kernels/workloads/unstructured/hierarchy_kernels.h"
+#else
+#include "kernels/workloads/unstructured/extruded_kernels.h"
+#endif
+
+NATIVE_PROGRAM("unstructured", COMMON_NATIVE_KERNELS, PATTERN_NATIVE_KERNELS, VISCOUS_NATIVE_KERNELS,
+               HIGH_ORDER_NATIVE_KERNELS, NATIVE_MAP(time_step), NATIVE_MAP(boundaries),
+               NATIVE_MAP(primitives), NATIVE_CHUNKED(stage), NATIVE_CHUNKED(stage_last),
                NATIVE_CHUNKED(fluxes), NATIVE_CHUNKED(update), NATIVE_CHUNKED(update_last))

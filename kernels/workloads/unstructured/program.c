@@ -1,6 +1,6 @@
 /* Fits the mesh kernels to a problem and a device: block shapes, program text and memory. */
 #include "kernels/workloads/unstructured/cpu_block.h"
-#include "kernels/workloads/unstructured/unstructured_port.h"
+#include "kernels/workloads/unstructured/patterns.h"
 #include "reference/unstructured/unstructured.h"
 
 #include <math.h>
@@ -74,6 +74,7 @@ block_shape unstructured_block_shape(const eulermark_problem *problem, const dev
 
 const char *unstructured_update_kernel(const eulermark_unstructured *part, const device_choice *choice,
                                        bool last) {
+  if (follows_a_pattern(choice)) return pattern_update_kernel(choice->layout, last);
   if (unstructured_is_high_order(part) && choice->variant == VARIANT_FUSED)
     return last ? "integrate_last" : "integrate";
   if (caches_blocks(part, choice)) return last ? "stage_last" : "stage";
@@ -87,7 +88,9 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
       update = caches_blocks(part, choice) ? unstructured_block_shape(problem, choice).items : map;
   list_kernel(kernels, &count, "time_step", map);
   list_kernel(kernels, &count, "boundaries", map);
-  if (!caches_blocks(part, choice)) list_kernel(kernels, &count, "primitives", map);
+  if (follows_a_pattern(choice)) pattern_list_kernels(choice, kernels, &count);
+  if (!caches_blocks(part, choice) && !follows_a_pattern(choice))
+    list_kernel(kernels, &count, "primitives", map);
   if (unstructured_is_high_order(part)) {
     list_kernel(kernels, &count, "ghost_points", map);
     list_kernel(kernels, &count, "reconstruct", map);
@@ -106,6 +109,7 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
 
 /* Before the blocks are cut this can only be an estimate, and it errs high. */
 static int64_t table_bytes(const eulermark_problem *problem, const device_choice *choice) {
+  if (follows_a_pattern(choice)) return pattern_table_bytes(problem, choice);
   const eulermark_unstructured *part = problem->details;
   block_shape shape = unstructured_block_shape(problem, choice);
   double surface = caches_blocks(part, choice) ? surface_faces(part, shape.cells) / shape.cells : 0,
@@ -121,7 +125,8 @@ static int64_t table_bytes(const eulermark_problem *problem, const device_choice
 static int64_t device_bytes(const eulermark_problem *problem, const device_choice *choice) {
   const eulermark_unstructured *part = problem->details;
   int states = unstructured_states(part) + part->faces * part->stencils.points +
-               !caches_blocks(part, choice) + (choice->variant == VARIANT_STAGED) * (part->faces + 1) / 2;
+               (!caches_blocks(part, choice) && !follows_a_pattern(choice)) +
+               (choice->variant == VARIANT_STAGED) * (part->faces + 1) / 2;
   if (unstructured_is_viscous(part)) states += 2 + part->dimensions + 2 * part->faces;
   return table_bytes(problem, choice) +
          states * problem->halo.size * problem->field_count * problem->real_bytes;
@@ -135,6 +140,7 @@ static bool fits(const eulermark_problem *problem, const device_choice *choice, 
   if (part->cells * part->faces > 1L << 29)
     return FAIL(why, FAILURE_INPUT,
                 "a part of this mesh is too large for 32-bit face numbers; use more --parts");
+  if (follows_a_pattern(choice)) return pattern_fits(problem, choice, why);
   block_shape shape = unstructured_block_shape(problem, choice);
   if (!info->has_groups || !caches_blocks(part, choice) ||
       (shape.items <= info->group_limit && local_bytes(problem, shape) <= info->local_bytes))
@@ -154,6 +160,7 @@ static void kernel_text(const eulermark_problem *problem, const device_choice *c
   if (getenv("RESIDENT")) resident = atoi(getenv("RESIDENT"));
   source_for(source, "unstructured", unstructured_kernel_text, part->dimensions, problem, &choice->info);
   source_define_port_constants(source);
+  pattern_source(problem, choice, source);
   source_define(source, "ROLL", !!getenv("ROLL"));
   source_define(source, "VISCOUS", unstructured_is_viscous(part));
   source_define(source, "SLOTS", part->faces);

@@ -25,37 +25,34 @@ static int32_t get_number(const filling *work, int64_t table, int64_t index) {
                                               : ((int32_t *)(work->tables + table))[index];
 }
 
-static void put_real(const filling *work, int64_t table, int64_t index, double value) {
-  if (work->order->real_bytes == 8)
-    ((double *)(work->tables + table))[index] = value;
-  else
-    ((float *)(work->tables + table))[index] = (float)value;
+face_sides sides_of_slot(const eulermark_unstructured *part, int64_t slot) {
+  int32_t other = part->across[slot];
+  int own = part->back[slot] / EULERMARK_SECOND_SIDE;
+  face_sides sides = {.own = own, .is_wall = unstructured_is_wall(part, other)};
+  sides.places[own] = slot / part->faces;
+  sides.places[!own] = other;
+  sides.slots[own] = slot;
+  sides.slots[!own] = other < part->inner ? unstructured_slot_across(part, slot) : -1;
+  unstructured_frame(part, slot, sides.frame);
+  for (int axis = 0; axis < part->dimensions && own; axis++) sides.frame[axis] = -sides.frame[axis];
+  return sides;
 }
 
-/* A side is a block's number, and the part's slot whose weights it takes, or -1 for none. */
-typedef struct {
-  int32_t numbers[2];
-  int64_t slots[2];
-  double frame[4];
-  bool is_wall;
-} face_entry;
-
-static void put_face(const filling *work, const block_header *block, int64_t face, const face_entry *entry) {
+static void put_face(const filling *work, const block_header *block, int64_t face, const int32_t numbers[2],
+                     const face_sides *entry) {
   const eulermark_unstructured *part = work->order->part;
   const table_offsets *at = &work->order->at;
   const int64_t first = block->first_face, stride = padded_faces(block->faces), each = 2L * part->faces;
-  put_number(work, at->sides, 2 * first + face, entry->numbers[0]);
-  put_number(work, at->sides, 2 * first + stride + face, 2 * entry->numbers[1] + entry->is_wall);
-  for (int n = 0; n <= part->dimensions; n++)
-    put_real(work, at->frames, (part->dimensions + 1) * first + n * stride + face, entry->frame[n]);
+  put_number(work, at->sides, 2 * first + face, numbers[0]);
+  put_number(work, at->sides, 2 * first + stride + face, 2 * numbers[1] + entry->is_wall);
+  put_reals(work->order, work->tables + at->frames, (part->dimensions + 1) * first + face, stride,
+            entry->frame, part->dimensions + 1);
   float *weights = (float *)(work->tables + at->weights) + 2 * each * first + face;
   for (int side = 0; side < 2 && part->weights && !unstructured_is_high_order(part); side++)
     for (int n = 0; n < each; n++)
       weights[(side * each + n) * stride] =
           entry->slots[side] < 0 ? 0 : part->weights[entry->slots[side] * each + n];
 }
-
-static int32_t code_of(int64_t face, int outward) { return (int32_t)(4 * face + outward + 1); }
 
 static int64_t place_at(const arrangement *order, int32_t spot) {
   return spot < order->part->cells ? order->places[spot] : spot;
@@ -68,19 +65,16 @@ static void add_face(const filling *work, block_survey *survey, int32_t spot, in
   const block_header *block = survey->block;
   int64_t own_slot = place_at(order, spot) * part->faces + slot;
   int32_t other = order->across[(int64_t)spot * part->faces + slot];
-  int back = part->back[own_slot] % EULERMARK_SECOND_SIDE, own = part->back[own_slot] / EULERMARK_SECOND_SIDE;
-  face_entry entry = {.is_wall = unstructured_is_wall(part, other)};
-  entry.numbers[own] = spot - block->first_cell;
-  entry.numbers[!own] = block_number_of(survey, other);
-  entry.slots[own] = own_slot;
-  entry.slots[!own] = other < part->inner ? place_at(order, other) * part->faces + back : -1;
-  unstructured_frame(part, own_slot, entry.frame);
-  for (int axis = 0; axis < part->dimensions && own; axis++) entry.frame[axis] = -entry.frame[axis];
-  put_face(work, block, face, &entry);
-  put_number(work, order->at.cell_faces, slot * order->at.padded_cells + spot, code_of(face, own ? -1 : 1));
-  if (entry.numbers[!own] < block->cells)
+  face_sides sides = sides_of_slot(part, own_slot);
+  int back = part->back[own_slot] % EULERMARK_SECOND_SIDE, own = sides.own;
+  int32_t numbers[2];
+  numbers[own] = spot - block->first_cell;
+  numbers[!own] = block_number_of(survey, other);
+  put_face(work, block, face, numbers, &sides);
+  put_number(work, order->at.cell_faces, slot * order->at.padded_cells + spot, face_code(face, own ? -1 : 1));
+  if (numbers[!own] < block->cells)
     put_number(work, order->at.cell_faces, back * order->at.padded_cells + other,
-               code_of(face, own ? 1 : -1));
+               face_code(face, own ? 1 : -1));
 }
 
 /* The part's arrays are in the file's order, which may be any. */
@@ -114,14 +108,13 @@ static void fill_cells(const filling *work, block_survey *survey) {
     for (int slot = 0; slot < part->faces; slot++)
       if (order->across[(int64_t)spot * part->faces + slot] == EULERMARK_NO_FACE)
         put_number(work, at->cell_faces, slot * at->padded_cells + spot,
-                   code_of(get_number(work, at->cell_faces, spot) / 4, 0));
+                   face_code(get_number(work, at->cell_faces, spot) / 4, 0));
     double size[4];
     unstructured_size(part, order->places[spot], size);
-    for (int n = 0; n <= part->dimensions; n++)
-      put_real(work, at->sizes, n * at->padded_cells + spot, size[n]);
+    put_reals(order, work->tables + at->sizes, spot, at->padded_cells, size, part->dimensions + 1);
   }
   for (; face < padded_faces(block->faces); face++)
-    put_face(work, block, face, &(face_entry){.slots = {-1, -1}, .frame = {1}});
+    put_face(work, block, face, (const int32_t[2]){0}, &(face_sides){.slots = {-1, -1}, .frame = {1}});
 }
 
 static void fill_rings(const filling *work, block_survey *survey) {
@@ -163,7 +156,7 @@ bool tables_fill(const arrangement *order, char *tables, failure *why) {
   /* Spare SIMD lanes read past the last cell. */
   for (int slot = 0; slot < part->faces; slot++)
     for (int64_t spot = part->cells; spot < order->at.padded_cells; spot++)
-      put_number(&work, order->at.cell_faces, slot * order->at.padded_cells + spot, code_of(0, 0));
+      put_number(&work, order->at.cell_faces, slot * order->at.padded_cells + spot, face_code(0, 0));
   each_slice(order->block_count, LEAST_SLICE / order->shape.cells + 1, fill_slice, &work);
   for (int i = 0; i < MOST_HELPERS; i++)
     if (work.causes[i].kind) {

@@ -13,6 +13,10 @@ static inline bool caches_blocks(const eulermark_unstructured *part, const devic
          !unstructured_is_high_order(part);
 }
 
+static inline bool follows_a_pattern(const device_choice *choice) {
+  return choice->layout >= LAYOUT_HIERARCHICAL;
+}
+
 /* The cells that a block aims at, and the most of each kind that it can hold. */
 typedef struct {
   int cells, rows, places, faces;

@@ -1,0 +1,154 @@
+/* A stage in the 2.5D layout, as map kernels whose first index is the layer. All items of a row share their
+ * geometry and their neighbours' rows, so every access is to consecutive layers. */
+#pragma once
+
+#include "kernels/workloads/unstructured/common.h"
+#include "kernels/workloads/unstructured/pattern_arguments.h"
+
+INLINE state span_cell(index64 row, index64 layer, extruded_parameters p, mesh_buffers b) {
+  return load_state(b.primitives, p.at.primitive_spacing, row * p.at.pitch + SPAN_MARGIN + layer);
+}
+
+INLINE state span_flux(index64 row, index64 layer, extruded_parameters p, mesh_buffers b) {
+  return load_state(b.fluxes, p.at.flux_spacing, row * p.at.pitch + SPAN_MARGIN + layer);
+}
+
+INLINE void solve_in_row(index64 row, index64 layer, state first, state second, int is_wall,
+                         extruded_parameters p, mesh_buffers b) {
+  face_tables frames = {0, TABLE(real, frames) + 4 * row, 0, 1};
+  store_state(b.fluxes, p.at.flux_spacing, row * p.at.pitch + SPAN_MARGIN + layer,
+              flux_across(first, second, is_wall, frame_in(frames, 0), p.stage.gas));
+}
+
+INLINE void span_primitives_at(index64 layer, index64 column, index64 k, extruded_parameters p,
+                               mesh_buffers b) {
+  store_state(b.primitives, p.at.primitive_spacing, column * p.at.pitch + SPAN_MARGIN + layer,
+              primitive(load_state(b.input, p.stage.spacing, column * p.at.layers + layer), p.stage.gas, 0));
+}
+MAP_KERNEL(span_primitives, extruded_parameters, mesh_buffers)
+
+/* The ends of each row, and the rows of the halo and the ghosts. */
+INLINE void span_margins_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
+  GLOBAL const int *pair = TABLE(int, copies) + 2 * i;
+  store_state(b.primitives, p.at.primitive_spacing, pair[0],
+              primitive(load_state(b.input, p.stage.spacing, pair[1]), p.stage.gas, 0));
+}
+MAP_KERNEL(span_margins, extruded_parameters, mesh_buffers)
+
+/* The neighbours along the span have no weight in the plane, but count toward roughness. */
+INLINE state plane_side(index64 layer, GLOBAL const plane_face *face, int side, extruded_parameters p,
+                        mesh_buffers b, int limiter, int slots) {
+  state centre = span_cell(face->sides[side], layer, p, b);
+  if (limiter == EULERMARK_FIRST_ORDER) return centre;
+  neighbourhood around;
+  EACH (slot, slots) {
+    around.changes[slot] = difference(span_cell(face->neighbours[side][slot], layer, p, b), centre);
+    around.upstream[slot] = face->weights[side][0][slot];
+    around.downstream[slot] = face->weights[side][1][slot];
+  }
+  EACH (end, 2)
+    around.changes[slots + end] =
+        difference(span_cell(face->sides[side], layer + 2L * end - 1, p, b), centre);
+  return face_value(centre,
+                    weighted_slopes(centre, span_cell(face->sides[!side], layer, p, b), around, slots,
+                                    is_rough(centre, around, slots + 2)),
+                    limiter);
+}
+
+INLINE void solve_plane_face(index64 layer, index64 row, extruded_parameters p, mesh_buffers b, int limiter,
+                             int slots) {
+  GLOBAL const plane_face *face = TABLE(plane_face, faces) + row;
+  solve_in_row(row, layer, plane_side(layer, face, 0, p, b, limiter, slots),
+               plane_side(layer, face, 1, p, b, limiter, slots), face->is_wall, p, b);
+}
+
+INLINE state straight_side(state behind, state centre, state beyond, int limiter) {
+  slope_pair slopes = {difference(centre, behind), difference(beyond, centre)};
+  return limiter == EULERMARK_FIRST_ORDER ? centre : face_value(centre, slopes, limiter);
+}
+
+INLINE void solve_span_face(index64 layer, index64 column, extruded_parameters p, mesh_buffers b,
+                            int limiter) {
+  state below = span_cell(column, layer, p, b), above = span_cell(column, layer + 1, p, b);
+  solve_in_row(p.at.plane_faces + column, layer,
+               straight_side(span_cell(column, layer - 1, p, b), below, above, limiter),
+               straight_side(span_cell(column, layer + 2, p, b), above, below, limiter), 0, p, b);
+}
+
+INLINE cell_size column_size(index64 column, extruded_parameters p, mesh_buffers b) {
+  return size_in(TABLE(real, sizes) + 4 * column, 1);
+}
+
+INLINE real update_in_column(index64 layer, index64 column, real dt, extruded_parameters p, mesh_buffers b,
+                             int blends, int local_steps, int last, int slots) {
+  state outflow = zero_state();
+  EACH (slot, slots) {
+    int code = TABLE(int, column_faces)[PLANE_SLOTS * column + slot];
+    outflow = add_face(outflow, code, span_flux(face_in_slot(code), layer, p, b));
+  }
+  EACH (end, 2)
+    outflow =
+        add_scaled(outflow, (real)(2 * end - 1), span_flux(p.at.plane_faces + column, layer + end - 1, p, b));
+  return advance_sized(column * p.at.layers + layer, column_size(column, p, b), outflow, dt, p.stage, b,
+                       blends, local_steps, last);
+}
+
+#if HAS_GROUPS
+INLINE void plane_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
+  solve_plane_face(i, j, p, b, LIMITER, BASE_SLOTS);
+}
+MAP_KERNEL(plane_fluxes, extruded_parameters, mesh_buffers)
+
+INLINE void span_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
+  solve_span_face(i, j, p, b, LIMITER);
+}
+MAP_KERNEL(span_fluxes, extruded_parameters, mesh_buffers)
+
+INLINE void span_update_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
+  if (!HALTED(CLOCK(b)))
+    update_in_column(i, j, CLOCK(b)->now.dt, p, b, p.stage.blends, LOCAL_STEPS, 0, BASE_SLOTS);
+}
+MAP_KERNEL(span_update, extruded_parameters, mesh_buffers)
+
+INLINE real span_update_last_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
+  return HALTED(CLOCK(b))
+             ? 0
+             : update_in_column(i, j, CLOCK(b)->now.dt, p, b, p.stage.blends, LOCAL_STEPS, 1, BASE_SLOTS);
+}
+MAXIMUM_KERNEL(span_update_last, extruded_parameters, mesh_buffers)
+#else
+#define ALONG_ROWS(call)                                                                                     \
+  EACH_ROW (j, k, cells)                                                                                     \
+    EACH_LANE (i, cells.lower[0], cells.upper[0]) (call)
+
+static void plane_fluxes_task(const native_task *task) {
+  TAKE_ARGUMENTS(task, extruded_parameters, mesh_buffers);
+  WITH_LIMITER(p.stage.limiter, ALONG_ROWS(solve_plane_face(i, j, p, b, limiter, PLANE_SLOTS)));
+}
+
+static void span_fluxes_task(const native_task *task) {
+  TAKE_ARGUMENTS(task, extruded_parameters, mesh_buffers);
+  WITH_LIMITER(p.stage.limiter, ALONG_ROWS(solve_span_face(i, j, p, b, limiter)));
+}
+
+static void span_update_task(const native_task *task) {
+  TAKE_ARGUMENTS(task, extruded_parameters, mesh_buffers);
+  const real dt = CLOCK(b)->now.dt;
+  WITH_UPDATE(p.stage, ALONG_ROWS(update_in_column(i, j, dt, p, b, blends, local_steps, 0, PLANE_SLOTS)));
+}
+
+INLINE real span_search_at(index64 layer, index64 column, index64 k, extruded_parameters p, mesh_buffers b) {
+  return signal_rate(load_state(b.output, p.stage.spacing, column * p.at.layers + layer),
+                     column_size(column, p, b), p.stage.gas);
+}
+MAXIMUM_KERNEL(span_search, extruded_parameters, mesh_buffers)
+
+static void span_update_last_task(const native_task *task) {
+  span_update_task(task);
+  span_search_task(task);
+}
+
+#define PATTERN_NATIVE_KERNELS                                                                               \
+  NATIVE_MAP(span_primitives), NATIVE_MAP(span_margins), NATIVE_MAP(plane_fluxes), NATIVE_MAP(span_fluxes),  \
+      NATIVE_MAP(span_update), NATIVE_MAP(span_update_last)
+#endif

@@ -1,0 +1,274 @@
+/* A stage in the hierarchical layout. Consecutive items, or SIMD lanes, are consecutive coarse cells, and all
+ * follow one small pattern, so nothing says how the fine cells inside a coarse one are connected. One text
+ * serves GPUs and CPUs. */
+#pragma once
+
+#include "kernels/workloads/unstructured/common.h"
+#include "kernels/workloads/unstructured/pattern_arguments.h"
+
+#if HAS_GROUPS
+#define LARGEST_REFINEMENT REFINEMENT
+/* The group's maximum reuses the primitives, and needs a slot for each item. */
+#define SPARE_SLOTS (VARIABLES * LOCAL_ROWS * GROUP_LANES < GROUP_ITEMS ? GROUP_ITEMS : 0)
+#define EACH_PLACE(row, lane, from, to)                                                                      \
+  for (int(row) = (from) + ITEM / GROUP_LANES, (lane) = ITEM % GROUP_LANES; (row) < (to);                    \
+       (row) += GROUP_ITEMS / GROUP_LANES)
+#else
+#define GROUP_LANES CPU_GROUP_LANES
+#define LARGEST_REFINEMENT 32
+#define SPARE_SLOTS 0
+#define LOCAL_POINTER
+#define EACH_PLACE(row, lane, from, to)                                                                      \
+  for (int(row) = (from), row##_end = (to); (row) < row##_end; (row)++)                                      \
+  _Pragma("GCC unroll 1") EACH_LANE (lane, 0, GROUP_LANES)
+#endif
+
+#define LOCAL_ROWS (LARGEST_REFINEMENT * (LARGEST_REFINEMENT + 3) + !HAS_GROUPS)
+#define LOCAL_FLUXES (3 * LARGEST_REFINEMENT * (LARGEST_REFINEMENT + 1) / 2 + !HAS_GROUPS)
+
+typedef struct {
+  real primitives[VARIABLES * LOCAL_ROWS * GROUP_LANES + SPARE_SLOTS],
+      fluxes[VARIABLES * LOCAL_FLUXES * GROUP_LANES];
+} lane_memory;
+
+typedef struct {
+  LOCAL_POINTER lane_memory *local_rows;
+  GLOBAL const short *faces, *cells;
+  GLOBAL const real *frames, *sizes;
+  GLOBAL const float *weights;
+  index64 first_spot;
+  int n, is_plain;
+} lane_work;
+
+INLINE state get_row(LOCAL_POINTER const real *rows, int count, int row, index64 lane) {
+  state s;
+  EACH (n, VARIABLES) s.v[n] = rows[(n * count + row) * GROUP_LANES + lane];
+  return s;
+}
+
+INLINE void put_row(LOCAL_POINTER real *rows, int count, int row, index64 lane, state s) {
+  EACH (n, VARIABLES) rows[(n * count + row) * GROUP_LANES + lane] = s.v[n];
+}
+
+INLINE state fine_cell(lane_work work, int row, index64 lane) {
+  return get_row(work.local_rows->primitives, LOCAL_ROWS, row, lane);
+}
+
+INLINE int face_entry(lane_work work, int table, int face) {
+  return work.faces[table * inner_faces(work.n) + face];
+}
+
+INLINE state seam_side(GLOBAL const seam_face *seam, int side, state centre, state beyond,
+                       hierarchy_parameters p, mesh_buffers b, int limiter) {
+  if (limiter == EULERMARK_FIRST_ORDER) return centre;
+  neighbourhood around;
+  EACH (slot, 3) {
+    around.changes[slot] = difference(
+        primitive(load_state(b.input, p.stage.spacing, seam->spots[side][1 + slot]), p.stage.gas, 0), centre);
+    around.upstream[slot] = seam->weights[side][0][slot];
+    around.downstream[slot] = seam->weights[side][1][slot];
+  }
+  return face_value(centre, face_slopes(centre, beyond, around, 3), limiter);
+}
+
+INLINE void seams_at(index64 i, index64 j, index64 k, hierarchy_parameters p, mesh_buffers b) {
+  GLOBAL const seam_face *seam = TABLE(seam_face, seams) + i;
+  face_tables frames = {0, TABLE(real, seam_frames) + 3 * i, 0, 1};
+  state one = primitive(load_state(b.input, p.stage.spacing, seam->spots[0][0]), p.stage.gas, 0),
+        other = primitive(load_state(b.input, p.stage.spacing, seam->spots[1][0]), p.stage.gas, 0);
+  store_state(b.fluxes, 1, i * VARIABLES,
+              flux_across(seam_side(seam, 0, one, other, p, b, p.stage.limiter),
+                          seam_side(seam, 1, other, one, p, b, p.stage.limiter), seam->is_wall,
+                          frame_in(frames, 0), p.stage.gas));
+}
+MAP_KERNEL(seams, hierarchy_parameters, mesh_buffers)
+
+INLINE lane_work work_of_group(index64 number, hierarchy_parameters p, mesh_buffers b,
+                               LOCAL_POINTER lane_memory *memory, int n) {
+  GLOBAL const lane_group *group = TABLE(lane_group, groups) + number;
+  GLOBAL const real *frames = TABLE(real, reals) + group->first_real;
+  lane_work work = {memory,
+                    TABLE(short, pattern_faces),
+                    TABLE(short, pattern_cells),
+                    frames,
+                    frames + (index64)3 * GROUP_LANES * (group->is_plain ? 3 : inner_faces(n)),
+                    TABLE(float, weights) + group->first_weight,
+                    number * fine_cells(n) * GROUP_LANES,
+                    n,
+                    group->is_plain};
+  return work;
+}
+
+INLINE void load_group(lane_work work, index64 number, hierarchy_parameters p, mesh_buffers b) {
+  const int cells = fine_cells(work.n), edges = edge_faces(work.n);
+  GLOBAL const int *spots = TABLE(int, edges) + number * 2 * edges * GROUP_LANES,
+                   *codes = spots + (index64)edges * GROUP_LANES;
+  EACH_PLACE(row, lane, 0, cells)
+  put_row(work.local_rows->primitives, LOCAL_ROWS, row, lane,
+          primitive(load_state(b.input, p.stage.spacing, work.first_spot + (index64)row * GROUP_LANES + lane),
+                    p.stage.gas, 0));
+  EACH_PLACE(edge, lane, 0, edges) {
+    int spot = spots[edge * GROUP_LANES + lane], code = codes[edge * GROUP_LANES + lane];
+    put_row(work.local_rows->primitives, LOCAL_ROWS, cells + edge, lane,
+            primitive(load_state(b.input, p.stage.spacing, spot), p.stage.gas, 0));
+    put_row(work.local_rows->fluxes, LOCAL_FLUXES, inner_faces(work.n) + edge, lane,
+            add_face(zero_state(), code, load_state(b.fluxes, 1, (index64)face_in_slot(code) * VARIABLES)));
+  }
+}
+
+INLINE state weighted_side(lane_work work, int face, index64 lane, int side, state centre, state beyond,
+                           int limiter) {
+  GLOBAL const float *weights = work.weights + (index64)(face * FACE_WEIGHTS + 6 * side) * GROUP_LANES + lane;
+  neighbourhood around;
+  EACH (slot, 3) {
+    around.changes[slot] = difference(
+        fine_cell(work, work.cells[slot * fine_cells(work.n) + face_entry(work, side, face)], lane), centre);
+    around.upstream[slot] = weights[(index64)slot * GROUP_LANES];
+    around.downstream[slot] = weights[(index64)(3 + slot) * GROUP_LANES];
+  }
+  return face_value(centre, face_slopes(centre, beyond, around, 3), limiter);
+}
+
+/* Inside a plain coarse cell the upstream weights are -1, and the downstream slope is the face's own
+ * difference. */
+INLINE state plain_side(lane_work work, int face, index64 lane, int side, state centre, state beyond,
+                        int limiter) {
+  state one = difference(centre, fine_cell(work, face_entry(work, 3 + 2 * side, face), lane)),
+        other = difference(centre, fine_cell(work, face_entry(work, 4 + 2 * side, face), lane));
+  slope_pair slopes = {add_scaled(one, 1, other), difference(beyond, centre)};
+  return face_value(centre, slopes, limiter);
+}
+
+INLINE state fine_side(lane_work work, int face, index64 lane, int side, int is_weighted, int limiter) {
+  state centre = fine_cell(work, face_entry(work, side, face), lane),
+        beyond = fine_cell(work, face_entry(work, !side, face), lane);
+  if (limiter == EULERMARK_FIRST_ORDER) return centre;
+  return is_weighted ? weighted_side(work, face, lane, side, centre, beyond, limiter)
+                     : plain_side(work, face, lane, side, centre, beyond, limiter);
+}
+
+INLINE face_frame fine_frame(lane_work work, int face, index64 lane) {
+  face_tables frames = {
+      0, work.frames + (index64)3 * GROUP_LANES * (work.is_plain ? face_entry(work, 2, face) : face), 0,
+      GROUP_LANES};
+  return frame_in(frames, (table_index)lane);
+}
+
+INLINE cell_size fine_size(lane_work work, int row, index64 lane) {
+  return size_in(work.sizes + (index64)3 * GROUP_LANES * (work.is_plain ? 0 : row) + lane, GROUP_LANES);
+}
+
+/* A face's first side is the cell that points up. */
+INLINE real update_fine_cell(lane_work work, int row, index64 lane, real dt, hierarchy_parameters p,
+                             mesh_buffers b, int blends, int local_steps, int last) {
+  real outward = 2 * row < work.n * (work.n + 1) ? 1 : -1;
+  state outflow = zero_state();
+  EACH (slot, 3)
+    outflow = add_scaled(outflow, outward,
+                         get_row(work.local_rows->fluxes, LOCAL_FLUXES,
+                                 work.cells[(3 + slot) * fine_cells(work.n) + row], lane));
+  return advance_sized(work.first_spot + (index64)row * GROUP_LANES + lane, fine_size(work, row, lane),
+                       outflow, dt, p.stage, b, blends, local_steps, last);
+}
+
+#if HAS_GROUPS
+INLINE real run_group(index64 number, hierarchy_parameters p, mesh_buffers b,
+                      LOCAL_POINTER lane_memory *memory, int last) {
+  const lane_work work = work_of_group(number, p, b, memory, REFINEMENT);
+  const int weighted = work.is_plain ? (int)p.at.weighted_faces : inner_faces(REFINEMENT);
+  if (p.stage.blends) EACH_PLACE(row, lane, 0, fine_cells(REFINEMENT))
+  EACH (n, VARIABLES) PREFETCH(b.start + n * p.stage.spacing + work.first_spot + row * GROUP_LANES + lane);
+  load_group(work, number, p, b);
+  BARRIER();
+  EACH_PLACE(face, lane, 0, inner_faces(REFINEMENT)) {
+    state first, second;
+    if (face < weighted) {
+      first = fine_side(work, face, lane, 0, 1, LIMITER);
+      second = fine_side(work, face, lane, 1, 1, LIMITER);
+    } else {
+      first = fine_side(work, face, lane, 0, 0, LIMITER);
+      second = fine_side(work, face, lane, 1, 0, LIMITER);
+    }
+    put_row(memory->fluxes, LOCAL_FLUXES, face, lane,
+            flux_across(first, second, 0, fine_frame(work, face, lane), p.stage.gas));
+  }
+  BARRIER();
+  real fastest = 0;
+  const int lanes = HALTED(CLOCK(b)) ? 0 : TABLE(lane_group, groups)[number].lanes;
+  EACH_PLACE(row, lane, 0, fine_cells(REFINEMENT))
+  if (lane < lanes)
+    fastest = greater(fastest, update_fine_cell(work, row, lane, CLOCK(b)->now.dt, p, b, p.stage.blends,
+                                                LOCAL_STEPS, last));
+  return fastest;
+}
+
+#define GROUP_KERNEL(name, last)                                                                             \
+  KERNEL(name, GROUP_ITEMS, LANE_GROUPS_ON_A_UNIT, hierarchy_parameters, mesh_buffers) {                     \
+    LOCAL lane_memory memory;                                                                                \
+    TAKE_BUFFERS(mesh_buffers);                                                                              \
+    real fastest = run_group(GROUP, p, b, &memory, last);                                                    \
+    if (last) raise_to_group_maximum(b.maximum, fastest, memory.primitives, GROUP_ITEMS);                    \
+  }
+
+GROUP_KERNEL(coarse_stage, 0)
+GROUP_KERNEL(coarse_stage_last, 1)
+#else
+/* The sides of a chunk of faces go into rows, so that the general layouts' short loops can solve them. */
+static void solve_fine_faces(const lane_work work, int first, int end, bool is_weighted,
+                             hierarchy_parameters p, mesh_scratch *s) {
+  for (int side = 0; side < 2; side++) {
+    row *sides = &s->sides[side];
+#define PUT_SIDES(weighted)                                                                                  \
+  EACH_PLACE(face, lane, first, end)                                                                         \
+  put(sides, (index64)(face - first) * GROUP_LANES + lane,                                                   \
+      fine_side(work, face, lane, side, weighted, limiter))
+    WITH_LIMITER(p.stage.limiter, if (is_weighted) PUT_SIDES(1); else PUT_SIDES(0));
+  }
+  EACH_PLACE(face, lane, first, end) {
+    face_frame frame = fine_frame(work, face, lane);
+    EACH (n, 3)
+      s->loose_frames[(index64)n * CHUNK + (index64)(face - first) * GROUP_LANES + lane] =
+          n < DIM ? frame.normal[n % DIM] : frame.area;
+  }
+  static const int no_walls[2 * CHUNK];
+  solve_sides(s, s->sides, (face_tables){no_walls, s->loose_frames, NULL, CHUNK},
+              (index64)(end - first) * GROUP_LANES, p.stage.gas,
+              work.local_rows->fluxes + (index64)first * GROUP_LANES, (index64)LOCAL_FLUXES * GROUP_LANES);
+}
+
+typedef struct {
+  mesh_scratch rows;
+  _Alignas(64) lane_memory lanes;
+} lane_scratch;
+
+static void run_lane_group(const native_task *task, bool last) {
+  TAKE_ARGUMENTS(task, hierarchy_parameters, mesh_buffers);
+  lane_scratch *s = task->scratch;
+  const lane_work work = work_of_group(cells.lower[0], p, b, &s->lanes, (int)p.at.refinement);
+  const int faces = inner_faces(work.n), weighted = work.is_plain ? (int)p.at.weighted_faces : faces;
+  const real dt = CLOCK(b)->now.dt;
+  load_group(work, cells.lower[0], p, b);
+  for (int first = 0, end; first < faces; first = end) {
+    end = (int)least_index(first + CHUNK / GROUP_LANES, first < weighted ? weighted : faces);
+    solve_fine_faces(work, first, end, first < weighted, p, &s->rows);
+  }
+  WITH_UPDATE(p.stage, EACH_PLACE(row, lane, 0, fine_cells(work.n))
+                           update_fine_cell(work, row, lane, dt, p, b, blends, local_steps, 0));
+  real_bits highest[GROUP_LANES] = {0};
+  EACH_PLACE(row, lane, 0, last ? fine_cells(work.n) : 0)
+  highest[lane] = higher_bits(
+      highest[lane],
+      signal_rate(load_state(b.output, p.stage.spacing, work.first_spot + (index64)row * GROUP_LANES + lane),
+                  fine_size(work, row, lane), p.stage.gas));
+  for (int lane = 0; last && lane < TABLE(lane_group, groups)[cells.lower[0]].lanes; lane++)
+    raise_to(b.maximum, highest[lane]);
+}
+
+static void coarse_stage_task(const native_task *task) { run_lane_group(task, false); }
+static void coarse_stage_last_task(const native_task *task) { run_lane_group(task, true); }
+
+#define PATTERN_NATIVE_KERNELS                                                                               \
+  NATIVE_MAP(seams), {"coarse_stage", coarse_stage_task, sizeof(lane_scratch)}, {                            \
+    "coarse_stage_last", coarse_stage_last_task, sizeof(lane_scratch)                                        \
+  }
+#endif
