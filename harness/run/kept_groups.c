@@ -51,7 +51,7 @@ static group_key key_of(const trial *plan) {
 
 /* A file that is not there is an empty object. */
 static json_t *load(const char *path, failure *why) {
-  json_error_t error;
+  json_error_t error = {0};
   json_t *kept = access(path, F_OK) == 0 ? json_load_file(path, 0, &error) : json_object();
   if (json_is_object(kept)) return kept;
   failure_set(why, FAILURE_INPUT, "%s:%d: %s; remove the file, and tune again", path, kept ? 1 : error.line,

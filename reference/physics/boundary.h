@@ -46,7 +46,7 @@ INLINE state ghost_state(GLOBAL const boundary *side, int patched, state source,
   return source;
 }
 
-#define LINE_GHOSTS (2 * GHOST_DEPTH)
+enum { LINE_GHOSTS = 2 * GHOST_DEPTH };
 
 /* Fills ghosts `from` up to `to` of one line of cells, counting both first ghosts and then both second ones.
  * The line starts at (i, j, k) of the whole grid, and at `line` in an array whose variables are `spacing`
