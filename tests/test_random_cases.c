@@ -52,4 +52,16 @@ TEST(on_opencl) {
   for (int round = 0; round < 13; round++) verify_random_case("opencl", 1, true, round >= 9);
 }
 
-RUN_TESTS(T(on_the_cpu_backends), T(on_opencl))
+/* The suite's golden digests are of each case's own integrator. */
+TEST(hancock_keeps_its_digests) {
+  static const char *const runs[][2] = {{"forward-step --cells 137x47 --steps 60", "43c618859f3b131f"},
+                                        {"blast3d --cells 31x23x19 --steps 12", "a613d38129c717fc"}};
+  for (int i = 0; i < COUNT_OF(runs); i++)
+    assert_string_equal(
+        text_at(
+            result_at(expect(0, "$E run %s --integrator hancock --backend serial --json -", runs[i][0]), 0),
+            "digest"),
+        runs[i][1]);
+}
+
+RUN_TESTS(T(hancock_keeps_its_digests), T(on_the_cpu_backends), T(on_opencl))
