@@ -1,5 +1,6 @@
 /* Viscosity, the passive scalar and tracers on a grid. tests/test_random_cases.c mixes them with all else. */
 #include "tests/support/device_checks.h"
+#include "tests/support/random_case.h"
 #include "tests/support/testing.h"
 
 #include "harness/verify/solution.h"
@@ -93,6 +94,38 @@ TEST(the_scalar_and_tracers_leave_the_gas_as_it_is) {
   solution_release(marked);
 }
 
+static void widen_to_scalars(const solution *found, double range[2]) {
+  for (int64_t cell = 0; cell < found->job.cells; cell++) {
+    double value = block_value(&found->state, found->job.flow.dimensions + 2, cell) /
+                   block_value(&found->state, 0, cell);
+    range[0] = fmin(range[0], value); /* which passes over the NaN of a solid */
+    range[1] = fmax(range[1], value);
+  }
+}
+
+TEST(the_scalar_keeps_within_its_first_values) {
+  for (int tried = 0; tried < 150;) {
+    write_random_case(1 + random_below(3),
+                      (const int[]){5 + random_below(20), 1 + random_below(9), 1 + random_below(4)}, true);
+    size_t size;
+    char *text = read_scratch("random.ini", &size), whole[4096];
+    TEXT_FORMAT(whole, "%s[scheme]\nlimiter=mc\nintegrator=%s\n", text,
+                INTEGRATOR_NAMES[1 + random_below(3)]);
+    free(text);
+    if (!strstr(whole, "scalar")) continue;
+    solution *start = solved(whole, 0), *end = solved(whole, 1 + random_below(12));
+    double entering = start->job.flow.regions[1].scalar, allowed[2] = {fmin(entering, 0), fmax(entering, 0)},
+           found[2] = {0, 0};
+    widen_to_scalars(start, allowed);
+    widen_to_scalars(end, found);
+    if (found[0] < allowed[0] - 1e-14 || found[1] > allowed[1] + 1e-14)
+      fail_msg("out of bounds in\n%s", whole);
+    solution_release(start);
+    solution_release(end);
+    tried++;
+  }
+}
+
 TEST(tracers_go_around_the_box_through_every_part) {
   assert_verdicts(expect(0, "$E verify vortex-tracers --cells 16x14 --end 12 --backend reference,serial "
                             "--split 3x2 --parts 6 --json -"),
@@ -176,7 +209,7 @@ TEST(on_the_hip_stand_in) {
 RUN_TESTS(T(the_reference_meets_the_exact_solutions), T(sound_dies_away_as_stokes_and_kirchhoff_say),
           T(an_obstacle_is_a_no_slip_wall_and_keeps_the_energy),
           T(a_thick_gas_stays_stable_and_comes_to_rest), T(the_scalar_and_tracers_leave_the_gas_as_it_is),
-          T(tracers_go_around_the_box_through_every_part), T(cones_tiling_and_tolerances_hold),
-          T(the_profile_has_their_kernels), T(a_port_of_the_euler_equations_is_not_given_them),
-          T(bad_cases_are_refused), T(on_ranks), T(under_oclgrind), T(on_the_cuda_stand_in),
-          T(on_the_hip_stand_in))
+          T(the_scalar_keeps_within_its_first_values), T(tracers_go_around_the_box_through_every_part),
+          T(cones_tiling_and_tolerances_hold), T(the_profile_has_their_kernels),
+          T(a_port_of_the_euler_equations_is_not_given_them), T(bad_cases_are_refused), T(on_ranks),
+          T(under_oclgrind), T(on_the_cuda_stand_in), T(on_the_hip_stand_in))

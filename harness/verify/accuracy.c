@@ -59,10 +59,11 @@ static void check_toro(const check_log *log, int number) {
   log->note(log->context, &check);
 }
 
-static double density_error(const flow_case *flow, const overrides *changes) {
+/* In density, which a shear wave leaves as it is; there, in velocity. */
+static double smooth_error(const flow_case *flow, const overrides *changes) {
   failure why;
   solution *solved = solution_of_case(flow, changes, &why);
-  double error = solution_l1_error(solved, ERROR_DENSITY);
+  double error = solution_l1_error(solved, flow->shear.amplitude != 0 ? ERROR_VELOCITY : ERROR_DENSITY);
   solution_release(solved);
   return error;
 }
@@ -70,7 +71,7 @@ static double density_error(const flow_case *flow, const overrides *changes) {
 void check_order(const check_log *log, const flow_case *flow, overrides fine, double least) {
   overrides coarse = fine;
   for (int axis = 0; axis < fine.cell_counts; axis++) coarse.cells[axis] = divide_up(fine.cells[axis], 2);
-  double coarse_error = density_error(flow, &coarse), fine_error = density_error(flow, &fine);
+  double coarse_error = smooth_error(flow, &coarse), fine_error = smooth_error(flow, &fine);
   check_outcome check = {.value = log2(coarse_error / fine_error) /
                                   log2((double)fine.cells[0] / (double)coarse.cells[0]),
                          .bound = least,
