@@ -6,17 +6,14 @@
 #include "reference/physics/scalar.h"
 #include "reference/physics/viscous_grid.h"
 
-#define EACH_RIM_LINE(s, pass, i, j, k)                                                                      \
-  for (const rim_pass *pass = (s)->rim.passes; (pass) < (s)->rim.passes + (s)->rim.count; (pass)++)          \
-    EACH_CELL (i, j, k, (s)->rim.lines[(pass) - (s)->rim.passes])
-
 static bool fill_rim(solver *s, real time) {
   if (!exchange_halos(s)) return false;
-  EACH_RIM_LINE(s, pass, i, j, k) {
-    rim_line line = rim_line_at(*pass, s->sides, i, j, k, time);
-    fill_rim_ghosts(s->current, *pass, line, &s->sides[line.side], side_options_of(s->euler, line.side),
-                    s->method.gas);
-  }
+  for (int n = 0; n < s->rim.count; n++)
+    EACH_CELL (i, j, k, s->rim.lines[n]) {
+      rim_line line = rim_line_at(s->rim.passes[n], s->sides, i, j, k, time);
+      fill_rim_ghosts(s->current, s->rim.passes[n], line, &s->sides[line.side],
+                      side_options_of(s->euler, line.side), s->method.gas);
+    }
   return true;
 }
 
@@ -61,10 +58,12 @@ static void carry_scalar(solver *s, int stage, real time, real dt_over_dx) {
   real *scalars = s->primitives, *amounts = s->current + SCALAR_FIELD * size;
   box cells = box_with_rim(s->own, GHOST_DEPTH);
   EACH_CELL (i, j, k, cells) scalars[at(s, i, j, k)] = scalar_of(s->current, size, at(s, i, j, k));
-  EACH_RIM_LINE(s, pass, i, j, k) {
-    rim_line line = rim_line_at(*pass, s->sides, i, j, k, time);
-    fill_scalar_ghosts(scalars, *pass, line, s->sides[line.side].kind, side_options_of(s->euler, line.side));
-  }
+  for (int n = 0; n < s->rim.count; n++)
+    EACH_CELL (i, j, k, s->rim.lines[n]) {
+      rim_line line = rim_line_at(s->rim.passes[n], s->sides, i, j, k, time);
+      fill_scalar_ghosts(scalars, s->rim.passes[n], line, s->sides[line.side].kind,
+                         side_options_of(s->euler, line.side));
+    }
   scalar_view view = {scalars,   s->current, s->array, s->method, scalar_steepness(s->euler->limiter),
                       dt_over_dx};
   EACH_CELL (i, j, k, s->own) {

@@ -51,5 +51,5 @@ INLINE real viscous_signal_speed(state u, state start, scheme method, transport 
   real speed = signal_speed(u, start, method, solids), crowding = 1;
   EACH (d, DIM - 1) crowding = FMA(method.aspect[d + 1], method.aspect[d + 1], crowding);
   real sum = speed + viscous_rate(nonzero_density(u, solids), crowding, gas);
-  return (speed > 0) & (speed < REAL_INFINITY) ? sum : speed;
+  return ((speed > 0) & (speed < REAL_INFINITY)) ? sum : speed;
 }
