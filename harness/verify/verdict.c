@@ -27,7 +27,7 @@ static bool solve_with_frames(attempt *self, series *frames) {
 static bool read_final_state(attempt *self, survey *state, comparison *seen) {
   instance *port = &self->port;
   survey_request request = {true, .expected = self->plan->expected, .rule = &self->rule};
-  if (self->plan->settings.kind <= TRIAL_VERIFY)
+  if (self->plan->settings.kind <= TRIAL_BENCH)
     request.exact = exact_solution_of(port->job, instance_time(port));
   self->found->has_errors = request.exact.kind != EXACT_NONE;
   if (!survey_take(port, &request, state, self->why)) return false;

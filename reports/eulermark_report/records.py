@@ -9,6 +9,7 @@ from functools import cached_property
 
 from .node import Node
 
+SCHEME = ("reconstruction", "limiter", "integrator")
 VERDICTS = ("failed", "tolerance", "bitwise", "unchecked", "skipped")  # in a mix, the first decides
 
 
@@ -76,7 +77,7 @@ class Result:
             "device": node["architecture"].text or (node["device"].text if on_gpu else ""),
             "precision": self.precision,
             "math": "fast math" if node["math"].text == "fast" else "",
-            **{key: node[key].text for key in ("variant", "layout", "limiter", "integrator")},
+            **{key: node[key].text for key in ("variant", "layout", *SCHEME)},
             "threads": self._few_threads(),
             "parts": _several(node["parts"]),
             "ranks": _several(node["ranks"]),
@@ -95,7 +96,7 @@ class Result:
     @cached_property
     def problem(self) -> tuple[object, ...]:
         """All that decides the answer."""
-        texts = ("workload", "case", "case_hash", "precision", "math", "limiter", "integrator")
+        texts = ("workload", "case", "case_hash", "precision", "math", *SCHEME)
         numbers = ("seed", "scheme_version")
         return self.grid, *(self.node[key].text for key in texts), *(self.node[key].number for key in numbers)
 

@@ -57,6 +57,17 @@ def steady_run():
     return bench(("serial", 1, {**members, "verdict": "unchecked", "cell_steps_per_second": None}))
 
 
+def two_orders():
+    """Each at two sizes. Only the reconstruction tells them apart."""
+    runs = [
+        {"case": "swirl", "reconstruction": name, "grid": [cells], "cells": cells, "simulated_time": 1}
+        | {"errors": {"density": {"l1": cells**-order}}}
+        for name, order in (("nxo3", 1.5), ("nxo4", 2))
+        for cells in (100, 400)
+    ]
+    return bench(*(("serial", 1, run) for run in runs))
+
+
 def has_png():
     return eulermark("run", "sod", "--backend", "serial", "--output", "sod.png").returncode == 0
 
@@ -69,6 +80,7 @@ def report():
         bench(("serial", 11), host=ODD_NAME, date="2030-02-01T00:00:00Z"),
         gpu_profile(),
         steady_run(),
+        two_orders(),
         record("scale bench2d --cells 16 --steps 2 --repeats 2 --parts 2"),
         record("verify sound-wave --cells 32 --backend serial"),
         record("run forward-step --cells 30x10 --steps 4 --every 2 --backend serial"),
@@ -82,11 +94,15 @@ class Page(unittest.TestCase):
     def test_each_kind_of_record_gives_its_figures_as_svg_and_pdf(self):
         figures = report().names("figures/*.svg")
         kinds = {"throughput", "size", "roofline", "kernels", "occupancy", "scaling", "energy", "history"}
-        kinds |= {"tube", "convergence", "residual", "times"} | ({"flow"} if has_png() else set())
+        kinds |= {"tube", "convergence", "cost", "residual", "times"} | ({"flow"} if has_png() else set())
         self.assertEqual({name.split("-")[0] for name in figures}, kinds)
         self.assertEqual(report().names("figures/*.gif"), ["animation-forward-step"] * has_png())
         for name in figures:
             self.assertTrue((report().folder / f"figures/{name}.pdf").read_bytes().endswith(b"%%EOF\n"))
+
+    def test_error_against_time_has_a_line_for_each_order(self):
+        figure = report().text("figures/cost-swirl.svg")
+        self.assertEqual(sorted(re.findall("serial, nxo[34]", figure)), ["serial, nxo3", "serial, nxo4"])
 
     def test_every_link_leads_to_a_file_and_every_file_has_a_link(self):
         links = set(re.findall('href="([^#"]+/[^"]+)"', report().text("index.html")))

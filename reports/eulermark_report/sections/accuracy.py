@@ -1,4 +1,4 @@
-"""Errors against exact solutions as the grid is refined, and residuals as a run converges."""
+"""Errors against exact solutions, by grid and by time spent, and residuals as a run converges."""
 
 from __future__ import annotations
 
@@ -11,12 +11,10 @@ from ..document import Block
 from ..inputs import Inputs
 from ..labels import group_by, joined, labels, shared
 from ..node import Node
-from ..records import Result
+from ..records import SCHEME, Result
 from ..tables import Cell, Table, Value, table
 from .columns import PROBLEM, of_pairs
 from .verification import newest_checks
-
-SCHEME = ("limiter", "integrator")
 
 
 def _with_order(name: str, errors: dict[float, float]) -> Iterator[Line]:
@@ -67,6 +65,36 @@ def _refinements(inputs: Inputs, solved: list[Result]) -> Iterator[Block]:
         yield from line_plots(
             name, title, caption, lines, "cells along an axis", "L1 error of the density", "xy"
         )
+
+
+def _costs(inputs: Inputs, solved: list[Result]) -> Iterator[Block]:
+    """A time comes from a benchmark, and its error from any run of the same problem."""
+    errors = {result.problem: _error(result) or 0 for result in solved}
+    timed = inputs.newest(
+        lambda result: result.speed and result.node["steps"].positive and errors.get(result.problem, 0) > 0
+    )
+
+    def line(label: str, runs: list[Result]) -> Line:
+        runs = sorted(runs, key=lambda run: run.cells)
+        seconds = [run.cells * (run.node["steps"].positive or 0) / run.speed for run in runs]
+        return Line(label, seconds, [errors[run.problem] for run in runs])
+
+    flows = group_by(timed, lambda result: (result.case, result.node["simulated_time"].number))
+    for (case, _), results in flows.items():
+        series = [
+            runs for runs in group_by(results, lambda run: run.facets_but("grid")).values() if len(runs) > 1
+        ]
+        if series:
+            firsts = [runs[0] for runs in series]
+            yield from line_plots(
+                f"cost {case}",
+                f"Error against time on {case}",
+                f"{shared(firsts, 'grid')}. Each point is a grid; lower left is better.",
+                [line(label, runs) for label, runs in zip(labels(firsts, "grid"), series)],
+                "seconds to solve",
+                "L1 error of the density",
+                "xy",
+            )
 
 
 def _residuals(inputs: Inputs) -> Iterator[Block]:
@@ -120,6 +148,7 @@ def blocks(inputs: Inputs) -> Iterator[Block]:
     found = inputs.newest(lambda result: result.verdict != "failed" and _error(result) is not None)
     solved = list({result.problem: result for result in found}.values())
     yield from _refinements(inputs, solved)
+    yield from _costs(inputs, solved)
     yield from _residuals(inputs)
     yield _forces(inputs)
     yield table(

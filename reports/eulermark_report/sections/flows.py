@@ -20,6 +20,7 @@ from ..inputs import Inputs
 from ..labels import group_by, joined
 from ..node import Node
 from ..previews import Preview, map_of
+from ..records import SCHEME
 
 # The colours of harness/output/raster.c.
 SHADES = LinearSegmentedColormap.from_list(
@@ -47,9 +48,7 @@ def _previews(inputs: Inputs, with_lines: bool) -> list[list[Preview]]:
 
 
 def _scheme(preview: Preview) -> str:
-    return joined(
-        [f"{preview.result.grid} cells", *(preview.result.facets[key] for key in ("limiter", "integrator"))]
-    )
+    return joined([f"{preview.result.grid} cells", *(preview.result.facets[key] for key in SCHEME)])
 
 
 def _origin(preview: Preview) -> str:

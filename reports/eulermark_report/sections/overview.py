@@ -9,7 +9,7 @@ from ..document import Block
 from ..inputs import Inputs
 from ..labels import group_by, joined
 from ..node import Node
-from ..records import Machine
+from ..records import SCHEME, Machine
 from ..tables import digits, in_units, table
 from .procurement import bundles, figure_of, kind_of
 from .speed import SPEED, fastest
@@ -54,7 +54,7 @@ def _speed_headlines(inputs: Inputs) -> Iterator[Headline]:
     for best in fastest(inputs):
         detail = joined(
             [
-                *best.facets_but("machine", "variant", "layout", "limiter", "integrator"),
+                *best.facets_but("machine", "variant", "layout", *SCHEME),
                 f"on {best.machine.name}",
             ]
         )

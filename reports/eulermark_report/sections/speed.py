@@ -10,7 +10,7 @@ from ..charts import Bar, Line, backend_colour, bar_plots, line_plots
 from ..document import Block, Note
 from ..inputs import Inputs
 from ..labels import group_by, joined, labels, shared
-from ..records import Machine, Result
+from ..records import SCHEME, Machine, Result
 from ..tables import Table, Value, in_units, table, verdict_cell
 from .columns import RUN, of_pairs
 
@@ -86,9 +86,7 @@ def fastest(inputs: Inputs) -> list[Result]:
 
 def _speed_up_table(timed: list[Result]) -> Table:
     def likeness(result: Result) -> tuple[str, ...]:
-        return tuple(
-            result.facets[key] for key in ("machine", "case", "precision", "math", "limiter", "integrator")
-        )
+        return tuple(result.facets[key] for key in ("machine", "case", "precision", "math", *SCHEME))
 
     alike = group_by(timed, likeness)
     return table(
@@ -119,7 +117,7 @@ def _machines_table(inputs: Inputs, largest: list[Result]) -> Table:
 
         return cell
 
-    scheme = ("math", "limiter", "integrator")
+    scheme = ("math", *SCHEME)
     rows = group_by(
         largest, lambda result: tuple(result.facets[key] for key in ("case", "precision", *scheme))
     )
