@@ -6,15 +6,15 @@
 
 #define MOST_POINTS (2 * DIM - 2)
 
-/* A face's side keeps its high-order values up to a doubt of 1, and has MUSCL's from 2. Between them it
- * blends, so that rounding tips no switch and a steady run can settle. */
-#define FULL_DOUBT ((real)2)
+/* A face's side keeps its high-order values up to a doubt of 1, and has MUSCL's from this. Between them it
+ * blends, so that rounding tips no switch. */
+#define FULL_DOUBT ((real)4)
 
 /* A misfit raises no doubt up to this share of the variation, plus a little that lets flat flow be. */
-#define MISFIT_SHARE ((real)0x1p-5f)
-#define LEAST_MISFIT ((real)0x1p-12f)
+#define MISFIT_SHARE ((real)0x1p-6f)
+#define LEAST_MISFIT ((real)0x1p-13f)
 
-/* A cell's variation is this sum over the differences to its neighbours. */
+/* A cell's variation is this sum over the conserved differences to its neighbours. */
 INLINE state add_magnitudes(state sum, state change) {
   EACH (n, VARIABLES) sum.v[n] += ABS(change.v[n]);
   return sum;
@@ -26,16 +26,21 @@ INLINE real relative_size(state change, state scales) {
   return size;
 }
 
-/* In smooth flow the polynomial's misfit in the cell across is of higher order than the variation. At a jump,
- * and beside one, it is not. All three are conserved. */
-INLINE real doubt_in_fit(state centre, state misfit, state variation, int has_polynomial) {
+/* What turns a misfit into doubt. In smooth flow the polynomial's misfit in the cell across a face is of
+ * higher order than the variation. At a jump, and beside one, it is not. */
+INLINE state misfit_scales(state centre, state variation) {
   state scales;
   scales.v[DENSITY] = DIVIDE((real)1, centre.v[DENSITY]);
   scales.v[ENERGY] = DIVIDE((real)1, centre.v[ENERGY]);
   real momentum = scales.v[DENSITY] * SQRT(centre.v[DENSITY] * scales.v[ENERGY]);
   EACH (d, DIM) scales.v[VELOCITY(d)] = momentum;
-  real doubt = DIVIDE(relative_size(misfit, scales),
-                      FMA(MISFIT_SHARE, relative_size(variation, scales), LEAST_MISFIT));
+  real strictness = DIVIDE((real)1, FMA(MISFIT_SHARE, relative_size(variation, scales), LEAST_MISFIT));
+  EACH (n, VARIABLES) scales.v[n] *= strictness;
+  return scales;
+}
+
+INLINE real doubt_in_fit(state misfit, state scales, int has_polynomial) {
+  real doubt = relative_size(misfit, scales);
   return has_polynomial ? doubt : FULL_DOUBT;
 }
 
@@ -43,13 +48,20 @@ INLINE state point_value(state centre, state change, ideal_gas gas) {
   return primitive(add_scaled(centre, 1, change), gas, 0);
 }
 
-/* Doubt is full once a point's density or pressure is two thirds away from the cell's. Both are primitive. */
-INLINE real doubt_in_point(real doubt, state centre, state point) {
-  real dense = ABS(point.v[DENSITY] - centre.v[DENSITY]) * DIVIDE((real)3, centre.v[DENSITY]),
-       pressed = ABS(point.v[PRESSURE] - centre.v[PRESSURE]) * DIVIDE((real)3, centre.v[PRESSURE]);
+/* Doubt is full once a point's density or pressure is two thirds away from the cell's, which is primitive. */
+INLINE state point_scales(state centre) {
+  centre.v[DENSITY] = DIVIDE((real)6, centre.v[DENSITY]);
+  centre.v[PRESSURE] = DIVIDE((real)6, centre.v[PRESSURE]);
+  return centre;
+}
+
+INLINE real doubt_in_point(real doubt, state centre, state scales, state point) {
+  real dense = ABS(point.v[DENSITY] - centre.v[DENSITY]) * scales.v[DENSITY],
+       pressed = ABS(point.v[PRESSURE] - centre.v[PRESSURE]) * scales.v[PRESSURE];
   return greater(pressed, greater(dense, doubt));
 }
 
 INLINE state trusted_value(state muscl, state point, real doubt) {
-  return choose(doubt <= 1, point, choose(doubt < FULL_DOUBT, blend(point, muscl, doubt - 1), muscl));
+  state blended = blend(point, muscl, (doubt - 1) * ((real)1 / 3));
+  return choose(doubt <= 1, point, choose(doubt < FULL_DOUBT, blended, muscl));
 }

@@ -43,10 +43,11 @@ static inline point_values values_at_points(const eulermark_unstructured *part, 
     for (int point = 0; point < wide->points; point++)
       values.at[point] = add_scaled(values.at[point], (real)weights[point * wide->members + member], change);
   }
-  real doubt = doubt_in_fit(centre, misfit, variation, members[0] != cell);
+  const state w = primitive(centre, gas, 0), scales = point_scales(w);
+  real doubt = doubt_in_fit(misfit, misfit_scales(centre, variation), members[0] != cell);
   for (int point = 0; point < wide->points; point++) {
     values.at[point] = point_value(centre, values.at[point], gas);
-    doubt = doubt_in_point(doubt, primitive(centre, gas, 0), values.at[point]);
+    doubt = doubt_in_point(doubt, w, scales, values.at[point]);
   }
   for (int point = 0; point < wide->points; point++)
     values.at[point] = trusted_value(muscl, values.at[point], doubt);

@@ -32,8 +32,9 @@ static kernel_cost reconstruction_cost(const eulermark_unstructured *part, state
   double flops = slope_flops(part, w);
   flops += members * (points + 1) * FLOPS_OF(add_scaled(w, 1, w));
   flops += members / slots * FLOPS_OF(difference(w, w));
-  flops += FLOPS_OF(doubt_in_fit(w, w, add_magnitudes(w, w), 1));
-  flops += points * FLOPS_OF(trusted_value(w, point_value(w, w, gas), doubt_in_point(1, w, w)));
+  flops += FLOPS_OF(doubt_in_fit(add_magnitudes(w, w), w, 1));
+  flops += FLOPS_OF(misfit_scales(w, point_scales(w))) / slots;
+  flops += points * FLOPS_OF(trusted_value(w, point_value(w, w, gas), doubt_in_point(1, w, w, w)));
   return (kernel_cost){flops, members * (points * REAL_BYTES + 4) + points * state_bytes +
                                   second_order * (8 * slots + 4) + (4 * members + 2 * state_bytes) / slots};
 }

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
   mesh_scratch common;
   tile_row changes[MOST_MEMBERS];
-  row points[FEW_SLOTS][MOST_POINTS], misfits[FEW_SLOTS], conserved, variation, flux, sum;
+  row points[FEW_SLOTS][MOST_POINTS], misfits[FEW_SLOTS], conserved, misfit_scales, point_scales, flux, sum;
   _Alignas(64) real doubt[CHUNK];
   int cells[CHUNK], beyond[CHUNK], has_polynomial[CHUNK];
 } stencil_scratch;
@@ -22,10 +22,13 @@ INLINE state in_tile(const tile_row *from, index64 lane) {
   return load_state(from->values, STENCIL_TILE, lane);
 }
 
+/* Bytes. The gathers ask for weights too, beyond these, so that the memory is never idle. */
+enum { AHEAD = 2048, LINE = 64, LINES_A_MEMBER = 3 };
+
 /* One of the two kinds of weight is null. */
 INLINE void sum_members(row *to, index64 first, const tile_row *changes, int members, const real *weights,
                         const float *misfits) {
-  enum { AHEAD = 2048 };
+
   real sums[VARIABLES][STENCIL_TILE] = {{0}};
   for (int member = 0; member < members; member++) {
     const index64 at = (index64)member * STENCIL_TILE;
@@ -42,12 +45,16 @@ INLINE void sum_members(row *to, index64 first, const tile_row *changes, int mem
 static void sum_tile(const mesh_work *work, stencil_scratch *s, index64 tile, index64 first) {
   const mesh_parameters p = work->p;
   const mesh_buffers b = work->b;
+  const real *weights =
+      STENCIL_TABLE(real, weights) + weight_index(tile, 0, 0, 0, FEW_SLOTS, p.points, p.members, 0);
   const int *members = STENCIL_TABLE(int, members) + tile * p.members * STENCIL_TILE;
   for (int member = 0; member < p.members; member++) {
     tile_row *changes = s->changes + member;
     gather_with(changes->values, STENCIL_TILE, b.input, 1, p.spacing,
                 members + (index64)member * STENCIL_TILE, 0, STENCIL_TILE);
     __builtin_prefetch(members + (index64)(p.members + member) * STENCIL_TILE);
+    EACH (line, LINES_A_MEMBER)
+      __builtin_prefetch((const char *)weights + AHEAD + (index64)(LINES_A_MEMBER * member + line) * LINE);
   }
   for (int member = 0; member < p.members; member++)
     _Pragma("GCC unroll 1") EACH_LANE (lane, 0, STENCIL_TILE)
@@ -56,15 +63,14 @@ static void sum_tile(const mesh_work *work, stencil_scratch *s, index64 tile, in
   _Pragma("GCC unroll 1") EACH_LANE (lane, 0, STENCIL_TILE) {
     state variation = zero_state();
     EACH (member, FEW_SLOTS) variation = add_magnitudes(variation, in_tile(s->changes + member, lane));
-    put(&s->variation, first + lane, variation);
+    put(&s->misfit_scales, first + lane, misfit_scales(get(&s->conserved, first + lane), variation));
+    put(&s->point_scales, first + lane, point_scales(get(&s->common.centres[0], first + lane)));
     s->has_polynomial[first + lane] = members[lane] != s->cells[first + lane];
   }
   for (int face = 0; face < FEW_SLOTS; face++) {
     for (int point = 0; point < p.points; point++)
       sum_members(&s->points[face][point], first, s->changes, p.members,
-                  STENCIL_TABLE(real, weights) +
-                      weight_index(tile, face, point, 0, FEW_SLOTS, p.points, p.members, 0),
-                  NULL);
+                  weights + weight_index(0, face, point, 0, FEW_SLOTS, p.points, p.members, 0), NULL);
     const float *misfits =
         STENCIL_TABLE(float, misfits) + weight_index(tile, face, 0, 0, FEW_SLOTS, 1, p.members, 0);
     if (misfits) sum_members(&s->misfits[face], first, s->changes, p.members, NULL, misfits);
@@ -74,13 +80,13 @@ static void sum_tile(const mesh_work *work, stencil_scratch *s, index64 tile, in
 /* Returns whether any cell needs MUSCL's value. */
 static bool judge_points(stencil_scratch *s, int face, int points, index64 count, ideal_gas gas) {
   EACH_LANE (i, 0, count)
-    s->doubt[i] = doubt_in_fit(get(&s->conserved, i), get(&s->misfits[face], i), get(&s->variation, i),
-                               s->has_polynomial[i]);
+    s->doubt[i] = doubt_in_fit(get(&s->misfits[face], i), get(&s->misfit_scales, i), s->has_polynomial[i]);
   for (row *values = s->points[face]; values < s->points[face] + points; values++)
     EACH_LANE (i, 0, count) {
       state value = point_value(get(&s->conserved, i), get(values, i), gas);
       put(values, i, value);
-      s->doubt[i] = doubt_in_point(s->doubt[i], get(&s->common.centres[0], i), value);
+      s->doubt[i] =
+          doubt_in_point(s->doubt[i], get(&s->common.centres[0], i), get(&s->point_scales, i), value);
     }
   int doubted = 0;
   EACH_LANE (i, 0, count) doubted |= !(s->doubt[i] <= 1);

@@ -66,10 +66,11 @@ INLINE void reconstruct_at(index64 i, index64 j, index64 k, mesh_parameters p, m
   _Pragma("unroll 4") for (int member = SLOTS; member < MEMBERS; member++) sums =
       add_member(sums, row, member, change_to(row, member, centre, p, b));
 
-  real doubt = doubt_in_fit(centre, sums.misfit, variation, row.members[0] != cell);
+  const state w = primitive(centre, p.gas, 0), scales = point_scales(w);
+  real doubt = doubt_in_fit(sums.misfit, misfit_scales(centre, variation), row.members[0] != cell);
   EACH (point, POINTS) {
     sums.changes[point] = point_value(centre, sums.changes[point], p.gas);
-    doubt = doubt_in_point(doubt, primitive(centre, p.gas, 0), sums.changes[point]);
+    doubt = doubt_in_point(doubt, w, scales, sums.changes[point]);
   }
   const state muscl = muscl_at(cell, face, p, b);
   EACH (point, POINTS) put_point(point, i, trusted_value(muscl, sums.changes[point], doubt), p, b);
