@@ -69,7 +69,7 @@ static int list_rings(const mesh *cells, int32_t id, int rings, candidate *list)
 /* A wide stencil has smaller weights than a compact one, and is stable where that is not. */
 void stencil_find(const mesh *cells, int32_t id, stencil_shape shape, stencil *found) {
   candidate list[MOST_CANDIDATES];
-  int count = list_rings(cells, id, shape.rings, list), order[MOST_CANDIDATES];
+  int count = list_rings(cells, id, shape.rings, list), order[MOST_CANDIDATES] = {0};
   for (int i = 1; i < count; i++) {
     int place = i - 1;
     for (; place > cells->faces && list[order[place - 1]].ring == list[i].ring &&

@@ -18,17 +18,17 @@ enum { TERMS = 20, ROWS = 20 };
 /* The monomials up to degree 3, each as the axes of its factors; 3 stands for none. */
 typedef struct {
   int count;
-  uint8_t factors[TERMS][3];
+  int factors[TERMS][3];
 } basis;
 
 static basis basis_of(int dimensions, int degree) {
   basis terms = {0};
-  for (uint8_t a = 0; a < dimensions; a++) {
-    memcpy(terms.factors[terms.count++], (uint8_t[]){a, 3, 3}, 3);
-    for (uint8_t b = a; b < dimensions; b++) {
-      memcpy(terms.factors[terms.count++], (uint8_t[]){a, b, 3}, 3);
-      for (uint8_t c = b; c < dimensions && degree == 3; c++)
-        memcpy(terms.factors[terms.count++], (uint8_t[]){a, b, c}, 3);
+  for (int a = 0; a < dimensions; a++) {
+    memcpy(terms.factors[terms.count++], (int[]){a, 3, 3}, sizeof *terms.factors);
+    for (int b = a; b < dimensions; b++) {
+      memcpy(terms.factors[terms.count++], (int[]){a, b, 3}, sizeof *terms.factors);
+      for (int c = b; c < dimensions && degree == 3; c++)
+        memcpy(terms.factors[terms.count++], (int[]){a, b, c}, sizeof *terms.factors);
     }
   }
   return terms;
@@ -72,7 +72,7 @@ static vector in_frame(const frame *axes, const double way[3]) {
 static void add_terms(const frame *axes, vector place, double share, double sums[TERMS]) {
   const double x[4] = {place.x[0], place.x[1], place.x[2], 1};
   for (int term = 0; term < axes->terms.count; term++) {
-    const uint8_t *factors = axes->terms.factors[term];
+    const int *factors = axes->terms.factors[term];
     sums[term] += share * x[factors[0]] * x[factors[1]] * x[factors[2]];
   }
 }

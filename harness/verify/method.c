@@ -8,6 +8,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+/* About how many times as long the reference takes over a cell-step at high order. */
+static double effort(const setup *job) {
+  return job->flow.reconstruction == RECONSTRUCTION_MUSCL ? 1
+                                                          : job->stages * (job->flow.dimensions == 2 ? 2 : 6);
+}
+
 /* Cell-steps of the reference that are worth waiting for. It does a few million a second. */
 static double patience(const trial *plan) { return plan->settings.kind == TRIAL_VERIFY ? 1e8 : 2e7; }
 
@@ -64,11 +70,13 @@ static const char *obstacle(laboratory *lab, const trial *plan, check_method met
 
 static check_method best_method(laboratory *lab, const trial *plan) {
   const setup *job = &plan->job;
-  double cells = (double)job->cells, steps = 1 + setup_expected_steps(job), enough = patience(plan);
+  double cells = (double)job->cells, steps = (1 + setup_expected_steps(job)) * effort(job),
+         enough = patience(plan);
   int64_t tiled[3];
   double tiled_cells = oracle_tiling_cells(job, tiled) ? (double)box_size(box_of_extents(tiled)) : INFINITY;
   /* Under MPI only a small grid is solved whole by every rank. */
-  bool may_hold_all = plan->ranks == 1 || cells <= 0x1p20, cones_are_cheap = cones_cost(job) <= enough;
+  bool may_hold_all = plan->ranks == 1 || cells <= 0x1p20,
+       cones_are_cheap = cones_cost(job) * effort(job) <= enough;
   const struct {
     check_method method;
     bool suits;
