@@ -28,11 +28,14 @@ static gas_state free_stream(const flow_case *flow) {
   return flow->regions[state == NO_STATE ? flow->background : state].state;
 }
 
-/* Drag is along the stream. Lift is across it: toward y in 2D, and toward z in 3D. */
-static void find_coefficients(const flow_case *flow, gas_state stream, wall_force *wall) {
+/* Drag is along the stream. Lift is across it: toward y in 2D and over a span, else toward z. */
+static void find_coefficients(const setup *job, gas_state stream, wall_force *wall) {
   const double *v = stream.velocity, *force = wall->force;
-  int up = flow->dimensions - 1;
-  double squared = vector_dot(v, v), scale = 0.5 * stream.density * squared * flow->reference_area;
+  const flow_case *flow = &job->flow;
+  bool has_span = job->elements->layers;
+  int up = has_span ? 1 : flow->dimensions - 1;
+  double squared = vector_dot(v, v), scale = 0.5 * stream.density * squared * flow->reference_area *
+                                             (has_span ? flow->upper[2] - flow->lower[2] : 1);
   wall->drag = vector_dot(force, v) / (sqrt(squared) * scale);
   wall->lift = (force[up] * v[0] - force[0] * v[up]) / (sqrt(v[0] * v[0] + v[up] * v[up]) * scale);
 }
@@ -134,7 +137,7 @@ bool wall_forces(instance *source, result *found, failure *why) {
   for (int wall = 0; wall < found->wall_count; wall++) {
     for (int axis = 0; axis < 3; axis++)
       found->walls[wall].force[axis] = exact_sum_value(&study.along[wall][axis]);
-    find_coefficients(&job->flow, stream, &found->walls[wall]);
+    find_coefficients(job, stream, &found->walls[wall]);
   }
   free(study.ids);
   free(study.state.data);
