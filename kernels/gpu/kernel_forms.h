@@ -61,8 +61,11 @@ INLINE unsigned tiles_divided(unsigned number, unsigned by, int is_needed) {
                 k = item_index(launch, 2, tile_layer);                                                       \
   const int in_range = (i < launch.range.upper[0]) & (j < launch.range.upper[1]) & (k < launch.range.upper[2])
 
-#define MAP_KERNEL(name, Parameters, Buffers)                                                                \
-  KERNEL(name, MAP_GROUP_SIZE, 1, Parameters, Buffers) {                                                     \
+#define MAP_KERNEL(name, Parameters, Buffers) RESIDENT_MAP_KERNEL(name, 1, Parameters, Buffers)
+
+/* Takes so few registers that `groups` fit on a multiprocessor. */
+#define RESIDENT_MAP_KERNEL(name, groups, Parameters, Buffers) \
+  KERNEL(name, MAP_GROUP_SIZE, groups, Parameters, Buffers) {                                                     \
     TAKE_BUFFERS(Buffers);                                                                                   \
     FIND_ITEM_CELL();                                                                                        \
     if (in_range) name##_at(i, j, k, p, b);                                                                  \

@@ -97,12 +97,12 @@ INLINE real update_in_column(index64 layer, index64 column, real dt, extruded_pa
 INLINE void plane_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
   solve_plane_face(i, j, p, b, LIMITER, BASE_SLOTS);
 }
-MAP_KERNEL(plane_fluxes, extruded_parameters, mesh_buffers)
+RESIDENT_MAP_KERNEL(plane_fluxes, 2, extruded_parameters, mesh_buffers)
 
 INLINE void span_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
   solve_span_face(i, j, p, b, LIMITER);
 }
-MAP_KERNEL(span_fluxes, extruded_parameters, mesh_buffers)
+RESIDENT_MAP_KERNEL(span_fluxes, 4, extruded_parameters, mesh_buffers)
 
 INLINE void span_update_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
   if (!HALTED(CLOCK(b)))

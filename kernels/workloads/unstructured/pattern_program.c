@@ -37,7 +37,7 @@ void pattern_source(const eulermark_problem *problem, const device_choice *choic
   source_define(
       source, "LANE_GROUPS_ON_A_UNIT",
       least_index(
-          most_index((getenv("RESIDENT") ? atoi(getenv("RESIDENT")) : 768) / hierarchy_items(choice), 1),
+          most_index((getenv("RESIDENT") ? atoi(getenv("RESIDENT")) : 512) / hierarchy_items(choice), 1),
           16));
 }
 
