@@ -64,8 +64,8 @@ INLINE unsigned tiles_divided(unsigned number, unsigned by, int is_needed) {
 #define MAP_KERNEL(name, Parameters, Buffers) RESIDENT_MAP_KERNEL(name, 1, Parameters, Buffers)
 
 /* Takes so few registers that `groups` fit on a multiprocessor. */
-#define RESIDENT_MAP_KERNEL(name, groups, Parameters, Buffers) \
-  KERNEL(name, MAP_GROUP_SIZE, groups, Parameters, Buffers) {                                                     \
+#define RESIDENT_MAP_KERNEL(name, groups, Parameters, Buffers)                                               \
+  KERNEL(name, MAP_GROUP_SIZE, groups, Parameters, Buffers) {                                                \
     TAKE_BUFFERS(Buffers);                                                                                   \
     FIND_ITEM_CELL();                                                                                        \
     if (in_range) name##_at(i, j, k, p, b);                                                                  \

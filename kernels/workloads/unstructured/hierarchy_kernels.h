@@ -103,11 +103,12 @@ INLINE void load_group(lane_work work, index64 number, hierarchy_parameters p, m
   const int cells = fine_cells(work.n), edges = edge_faces(work.n);
   GLOBAL const int *spots = TABLE(int, edges) + number * 2 * edges * GROUP_LANES,
                    *codes = spots + (index64)edges * GROUP_LANES;
-  EACH_PLACE(row, lane, 0, cells)
-  put_row(work.local_rows->primitives, LOCAL_ROWS, row, lane,
-          primitive(load_state(b.input, p.stage.spacing, work.first_spot + (index64)row * GROUP_LANES + lane),
-                    p.stage.gas, 0));
-  EACH_PLACE(edge, lane, 0, edges) {
+  EACH_PLACE (row, lane, 0, cells)
+    put_row(
+        work.local_rows->primitives, LOCAL_ROWS, row, lane,
+        primitive(load_state(b.input, p.stage.spacing, work.first_spot + (index64)row * GROUP_LANES + lane),
+                  p.stage.gas, 0));
+  EACH_PLACE (edge, lane, 0, edges) {
     int spot = spots[edge * GROUP_LANES + lane], code = codes[edge * GROUP_LANES + lane];
     put_row(work.local_rows->primitives, LOCAL_ROWS, cells + edge, lane,
             primitive(load_state(b.input, p.stage.spacing, spot), p.stage.gas, 0));
@@ -176,11 +177,13 @@ INLINE real run_group(index64 number, hierarchy_parameters p, mesh_buffers b,
                       LOCAL_POINTER lane_memory *memory, int last) {
   const lane_work work = work_of_group(number, p, b, memory, REFINEMENT);
   const int weighted = work.is_plain ? (int)p.at.weighted_faces : inner_faces(REFINEMENT);
-  if (p.stage.blends) EACH_PLACE(row, lane, 0, fine_cells(REFINEMENT))
-  EACH (n, VARIABLES) PREFETCH(b.start + n * p.stage.spacing + work.first_spot + row * GROUP_LANES + lane);
+  if (p.stage.blends)
+    EACH_PLACE (row, lane, 0, fine_cells(REFINEMENT))
+      EACH (n, VARIABLES)
+        PREFETCH(b.start + n * p.stage.spacing + work.first_spot + row * GROUP_LANES + lane);
   load_group(work, number, p, b);
   BARRIER();
-  EACH_PLACE(face, lane, 0, inner_faces(REFINEMENT)) {
+  EACH_PLACE (face, lane, 0, inner_faces(REFINEMENT)) {
     state first, second;
     if (face < weighted) {
       first = fine_side(work, face, lane, 0, 1, LIMITER);
@@ -195,10 +198,10 @@ INLINE real run_group(index64 number, hierarchy_parameters p, mesh_buffers b,
   BARRIER();
   real fastest = 0;
   const int lanes = HALTED(CLOCK(b)) ? 0 : TABLE(lane_group, groups)[number].lanes;
-  EACH_PLACE(row, lane, 0, fine_cells(REFINEMENT))
-  if (lane < lanes)
-    fastest = greater(fastest, update_fine_cell(work, row, lane, CLOCK(b)->now.dt, p, b, p.stage.blends,
-                                                LOCAL_STEPS, last));
+  EACH_PLACE (row, lane, 0, fine_cells(REFINEMENT))
+    if (lane < lanes)
+      fastest = greater(fastest, update_fine_cell(work, row, lane, CLOCK(b)->now.dt, p, b, p.stage.blends,
+                                                  LOCAL_STEPS, last));
   return fastest;
 }
 
@@ -219,12 +222,12 @@ static void solve_fine_faces(const lane_work work, int first, int end, bool is_w
   for (int side = 0; side < 2; side++) {
     row *sides = &s->sides[side];
 #define PUT_SIDES(weighted)                                                                                  \
-  EACH_PLACE(face, lane, first, end)                                                                         \
+  EACH_PLACE (face, lane, first, end)                                                                        \
   put(sides, (index64)(face - first) * GROUP_LANES + lane,                                                   \
       fine_side(work, face, lane, side, weighted, limiter))
     WITH_LIMITER(p.stage.limiter, if (is_weighted) PUT_SIDES(1); else PUT_SIDES(0));
   }
-  EACH_PLACE(face, lane, first, end) {
+  EACH_PLACE (face, lane, first, end) {
     face_frame frame = fine_frame(work, face, lane);
     EACH (n, 3)
       s->loose_frames[(index64)n * CHUNK + (index64)(face - first) * GROUP_LANES + lane] =
@@ -252,14 +255,14 @@ static void run_lane_group(const native_task *task, bool last) {
     end = (int)least_index(first + CHUNK / GROUP_LANES, first < weighted ? weighted : faces);
     solve_fine_faces(work, first, end, first < weighted, p, &s->rows);
   }
-  WITH_UPDATE(p.stage, EACH_PLACE(row, lane, 0, fine_cells(work.n))
+  WITH_UPDATE(p.stage, EACH_PLACE (row, lane, 0, fine_cells(work.n))
                            update_fine_cell(work, row, lane, dt, p, b, blends, local_steps, 0));
   real_bits highest[GROUP_LANES] = {0};
-  EACH_PLACE(row, lane, 0, last ? fine_cells(work.n) : 0)
-  highest[lane] = higher_bits(
-      highest[lane],
-      signal_rate(load_state(b.output, p.stage.spacing, work.first_spot + (index64)row * GROUP_LANES + lane),
-                  fine_size(work, row, lane), p.stage.gas));
+  EACH_PLACE (row, lane, 0, last ? fine_cells(work.n) : 0)
+    highest[lane] = higher_bits(highest[lane],
+                                signal_rate(load_state(b.output, p.stage.spacing,
+                                                       work.first_spot + (index64)row * GROUP_LANES + lane),
+                                            fine_size(work, row, lane), p.stage.gas));
   for (int lane = 0; last && lane < TABLE(lane_group, groups)[cells.lower[0]].lanes; lane++)
     raise_to(b.maximum, highest[lane]);
 }
