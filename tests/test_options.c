@@ -154,7 +154,7 @@ TEST(cones_tiling_and_tolerances_hold) {
 TEST(the_profile_has_their_kernels) {
   write_everything();
   const outcome *ran = expect(0, "$E profile " EVERYTHING " --backend serial --repeats 1 --json -");
-  static const char *const kernels[] = {"viscous_solids", "scalar_first", "scalar_later", "tracers"};
+  static const char *const kernels[] = {"viscous_march", "scalar_first", "scalar_later", "tracers"};
   for (int i = 0; i < COUNT_OF(kernels); i++) {
     const json_t *row = kernel_named(result_at(ran, 0), kernels[i]);
     assert_true(number_at(row, "modelled_flops") > 0 && number_at(row, "modelled_bytes") > 0);

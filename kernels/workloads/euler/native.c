@@ -4,8 +4,8 @@
 #include "kernels/common_kernels.h"
 #include "kernels/workloads/euler/fused_cpu.h"
 #include "kernels/workloads/euler/hancock_cpu.h"
-#include "kernels/workloads/euler/option_kernels.h"
 #include "kernels/workloads/euler/staged_kernels.h"
+#include "kernels/workloads/euler/viscous_cpu.h"
 
 NATIVE_PROGRAM("euler", COMMON_NATIVE_KERNELS, NATIVE_MAP(time_step), NATIVE_MAP(boundaries),
                NATIVE_MAP(corners), NATIVE_MAP(predictor), NATIVE_MAP(signal_speed_search),
@@ -13,7 +13,8 @@ NATIVE_PROGRAM("euler", COMMON_NATIVE_KERNELS, NATIVE_MAP(time_step), NATIVE_MAP
                NATIVE_MAP(muscl_mc), NATIVE_MAP(muscl_first_order), NATIVE_MAP(hllc_x), NATIVE_MAP(hllc_y),
                NATIVE_MAP(hllc_z), NATIVE_MAP(update_first), NATIVE_MAP(update_later),
                NATIVE_FUSED(stage_only), NATIVE_FUSED(stage_first), NATIVE_FUSED(stage_middle),
-               NATIVE_FUSED(stage_last), NATIVE_FUSED(stage_hancock), NATIVE_MAP(rim), NATIVE_MAP(viscous),
-               NATIVE_MAP(viscous_solids), NATIVE_MAP(viscous_search), NATIVE_MAP(scalar_values),
-               NATIVE_MAP(scalar_rim), NATIVE_MAP(scalar_first), NATIVE_MAP(scalar_later),
-               NATIVE_MAP(scalar_hancock), NATIVE_MAP(scalar_copy), NATIVE_MAP(tracers))
+               NATIVE_FUSED(stage_last), NATIVE_FUSED(stage_hancock), NATIVE_MAP(rim),
+               {"viscous_march", viscous_march_task, sizeof(viscous_scratch)}, NATIVE_MAP(viscous_search),
+               NATIVE_MAP(scalar_values), NATIVE_MAP(scalar_rim), NATIVE_MAP(scalar_first),
+               NATIVE_MAP(scalar_later), NATIVE_MAP(scalar_hancock), NATIVE_MAP(scalar_copy),
+               NATIVE_MAP(tracers))

@@ -61,7 +61,7 @@ INLINE real finish_diffusion(const neighbourhood *near, state start, index64 cel
   return viscous_signal_speed(u, start, p.method, p.viscous, solids);
 }
 
-#if !HAS_GROUPS || !VISCOUS_MARCH
+#if HAS_GROUPS && !VISCOUS_MARCH
 INLINE real diffuse_cell(index64 cell, option_parameters p, option_buffers b, int solids) {
   if (HALTED(b.clock)) return 0;
   neighbourhood near;
