@@ -67,8 +67,8 @@ typedef struct {
   char mesh_path[4096];
   int mesh_shape; /* a cell_shape if the grid is cut into a mesh, else NO_MESH */
   bool shuffled;
-  int64_t refinement, layers; /* of a mesh of triangles, and of a 2D mesh file; else 0 */
   bool sized_by_device;       /* `bench` picks the cells */
+  int64_t refinement, layers; /* of a mesh of triangles, and of a 2D mesh file; else 0 */
   double end, cfl;            /* negative where not given, as is `steps` */
   int64_t steps;
   union {
@@ -81,6 +81,7 @@ typedef struct {
   eulermark_viscosity viscous;
   int limiter, integrator, reconstruction;
   bool names_integrator; /* else it follows the reconstruction */
+  bool has_scalar, has_tracers;
   steady_rule steady;
   named_side default_side, named_sides[MOST_NAMED_SIDES];
   int named_side_count;
@@ -91,7 +92,6 @@ typedef struct {
   double taylor_green_speed;
   vortex swirl;
   noise roughness;
-  bool has_scalar, has_tracers;
   sound_wave scalar_wave;
 } flow_case;
 
