@@ -40,16 +40,8 @@ INLINE state side_value(cell_tables cells, face_tables faces, table_index face, 
 
 INLINE state flux_at(cell_tables cells, face_tables faces, table_index face, ideal_gas gas) {
   int first = faces.sides[face], second = faces.sides[faces.stride + face];
-#if ROLL
-  state one = zero_state(), other = one;
-  _Pragma("unroll 1") for (int side = 0; side < 2; side++) {
-    one = other;
-    other = side_value(cells, faces, face, side, side ? second >> 1 : first, side ? first : second >> 1);
-  }
-#else
   state one = side_value(cells, faces, face, 0, first, second >> 1),
         other = side_value(cells, faces, face, 1, second >> 1, first);
-#endif
   return flux_across(one, other, second & 1, frame_in(faces, face), gas);
 }
 

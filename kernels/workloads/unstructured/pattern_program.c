@@ -1,7 +1,8 @@
 /* Fits the kernels of the two pattern layouts to a problem and a device. */
 #include "kernels/workloads/unstructured/patterns.h"
 
-#include <stdlib.h>
+/* On a multiprocessor at once. With more, the coarse cells' kernel spills. */
+enum { RESIDENT_ITEMS = 512 };
 
 /* With the work arrays. An estimate, for a mesh with few curved cells. */
 int64_t pattern_table_bytes(const eulermark_problem *problem, const device_choice *choice) {
@@ -34,11 +35,8 @@ void pattern_source(const eulermark_problem *problem, const device_choice *choic
   if (choice->layout != LAYOUT_HIERARCHICAL) return;
   source_define(source, "GROUP_LANES", hierarchy_lanes(problem, choice));
   source_define(source, "GROUP_ITEMS", hierarchy_items(choice));
-  source_define(
-      source, "LANE_GROUPS_ON_A_UNIT",
-      least_index(
-          most_index((getenv("RESIDENT") ? atoi(getenv("RESIDENT")) : 512) / hierarchy_items(choice), 1),
-          16));
+  source_define(source, "LANE_GROUPS_ON_A_UNIT",
+                least_index(most_index(RESIDENT_ITEMS / hierarchy_items(choice), 1), 16));
 }
 
 void pattern_list_kernels(const device_choice *choice, kernel_resources *kernels, int *count) {

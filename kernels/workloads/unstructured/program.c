@@ -4,7 +4,6 @@
 #include "reference/unstructured/unstructured.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 extern const char unstructured_kernel_text[];
 extern const eulermark_port MESH_INSTANCES(unstructured_driver_port);
@@ -157,11 +156,9 @@ static void kernel_text(const eulermark_problem *problem, const device_choice *c
   block_shape shape = unstructured_block_shape(problem, choice);
   /* Items that a multiprocessor should hold at once, which caps their registers. */
   int resident = part->limiter == EULERMARK_FIRST_ORDER || problem->real_bytes == 4 ? 768 : 512;
-  if (getenv("RESIDENT")) resident = atoi(getenv("RESIDENT"));
   source_for(source, "unstructured", unstructured_kernel_text, part->dimensions, problem, &choice->info);
   source_define_port_constants(source);
   pattern_source(problem, choice, source);
-  source_define(source, "ROLL", !!getenv("ROLL"));
   source_define(source, "VISCOUS", unstructured_is_viscous(part));
   source_define(source, "SLOTS", part->faces);
   source_define(source, "MEMBERS", part->stencils.members);
