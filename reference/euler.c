@@ -18,6 +18,7 @@
 #include "reference/euler_options.h"
 #include "reference/physics/hancock.h"
 #include "reference/physics/hllc.h"
+#include "reference/port_table.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -231,15 +232,4 @@ static void destroy(void *handle) {
   free(handle);
 }
 
-static const char *device(void *handle) { return ((solver *)handle)->processor.text; }
-
-const eulermark_port INSTANCE(euler_reference_port) = {EULERMARK_PORT_VERSION,
-                                                       "reference",
-                                                       true,
-                                                       euler_supports,
-                                                       create,
-                                                       device,
-                                                       write_field,
-                                                       advance,
-                                                       read_field,
-                                                       destroy};
+DEFINE_PORT(euler_reference_port, "reference", euler_supports, processor.text);

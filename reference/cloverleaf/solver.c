@@ -7,6 +7,7 @@
 #include "reference/cloverleaf/constants.h"
 #include "reference/cloverleaf/stages.h"
 #include "reference/cloverleaf/walls.h"
+#include "reference/port_table.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -171,15 +172,4 @@ static void destroy(void *handle) {
   free(handle);
 }
 
-static const char *device(void *handle) { return ((solver *)handle)->processor.text; }
-
-const eulermark_port INSTANCE(cloverleaf_reference_port) = {EULERMARK_PORT_VERSION,
-                                                            "reference",
-                                                            true,
-                                                            cloverleaf_supports,
-                                                            create,
-                                                            device,
-                                                            write_field,
-                                                            advance,
-                                                            read_field,
-                                                            destroy};
+DEFINE_PORT(cloverleaf_reference_port, "reference", cloverleaf_supports, processor.text);

@@ -6,6 +6,7 @@
  * A part also advances the layer of cells below it, so all that it needs from its neighbours in a step is the
  * velocity of the nodes around it. */
 #include "reference/microhydro/constants.h"
+#include "reference/port_table.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -243,15 +244,4 @@ static void destroy(void *handle) {
   free(handle);
 }
 
-static const char *device(void *handle) { return ((solver *)handle)->processor.text; }
-
-const eulermark_port INSTANCE(microhydro_reference_port) = {EULERMARK_PORT_VERSION,
-                                                            "reference",
-                                                            true,
-                                                            microhydro_supports,
-                                                            create,
-                                                            device,
-                                                            write_field,
-                                                            advance,
-                                                            read_field,
-                                                            destroy};
+DEFINE_PORT(microhydro_reference_port, "reference", microhydro_supports, processor.text);

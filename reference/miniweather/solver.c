@@ -6,6 +6,7 @@
 #include "reference/physics/host.h"
 
 #include "reference/miniweather/constants.h"
+#include "reference/port_table.h"
 #include "support/host.h"
 
 #include <string.h>
@@ -112,15 +113,4 @@ static void destroy(void *handle) {
   free(s);
 }
 
-static const char *device(void *handle) { return ((solver *)handle)->processor.text; }
-
-const eulermark_port INSTANCE(weather_reference_port) = {EULERMARK_PORT_VERSION,
-                                                         "reference",
-                                                         true,
-                                                         weather_supports,
-                                                         create,
-                                                         device,
-                                                         write_field,
-                                                         advance,
-                                                         read_field,
-                                                         destroy};
+DEFINE_PORT(weather_reference_port, "reference", weather_supports, processor.text);

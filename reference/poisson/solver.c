@@ -2,6 +2,7 @@
 #include "domain/box.h"
 #include "reference/poisson/element.h"
 #include "reference/poisson/poisson.h"
+#include "reference/port_table.h"
 #include "reference/primitives/plain_sum.h"
 #include "support/host.h"
 
@@ -195,15 +196,4 @@ static void destroy(void *handle) {
   free(s);
 }
 
-static const char *device(void *handle) { return ((solver *)handle)->processor.text; }
-
-const eulermark_port INSTANCE(poisson_reference) = {EULERMARK_PORT_VERSION,
-                                                    "reference",
-                                                    true,
-                                                    supports_any_problem,
-                                                    create,
-                                                    device,
-                                                    write_field,
-                                                    advance,
-                                                    read_field,
-                                                    destroy};
+DEFINE_PORT(poisson_reference, "reference", supports_any_problem, processor.text);

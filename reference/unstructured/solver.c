@@ -8,6 +8,7 @@
 #include "reference/unstructured/high_order.h"
 #include "reference/unstructured/viscous_tables.h"
 
+#include "reference/port_table.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -257,15 +258,4 @@ static void destroy(void *handle) {
   free(s);
 }
 
-static const char *device(void *handle) { return ((solver *)handle)->processor.text; }
-
-const eulermark_port INSTANCE(unstructured_reference_port) = {EULERMARK_PORT_VERSION,
-                                                              "reference",
-                                                              true,
-                                                              unstructured_supports,
-                                                              create,
-                                                              device,
-                                                              write_field,
-                                                              advance,
-                                                              read_field,
-                                                              destroy};
+DEFINE_PORT(unstructured_reference_port, "reference", unstructured_supports, processor.text);

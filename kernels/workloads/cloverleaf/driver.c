@@ -4,6 +4,7 @@
 #include "kernels/box_fields.h"
 #include "kernels/workloads/cloverleaf/arguments.h"
 #include "reference/cloverleaf/constants.h"
+#include "reference/port_table.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -206,15 +207,4 @@ static void destroy(void *handle) {
   free(handle);
 }
 
-static const char *device_name(void *handle) { return ((solver *)handle)->device.choice.info.name; }
-
-const eulermark_port INSTANCE(cloverleaf_driver_port) = {EULERMARK_PORT_VERSION,
-                                                         "cloverleaf",
-                                                         true,
-                                                         cloverleaf_supports,
-                                                         create,
-                                                         device_name,
-                                                         write_field,
-                                                         advance,
-                                                         read_field,
-                                                         destroy};
+DEFINE_PORT(cloverleaf_driver_port, "cloverleaf", cloverleaf_supports, device.choice.info.name);

@@ -8,6 +8,7 @@
 #include "kernels/workloads/euler/options_driver.h"
 #include "reference/euler.h"
 #include "reference/euler_constants.h"
+#include "reference/port_table.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -290,15 +291,4 @@ static void destroy(void *handle) {
   free(handle);
 }
 
-static const char *device_name(void *handle) { return ((solver *)handle)->device.choice.info.name; }
-
-const eulermark_port INSTANCE(euler_driver_port) = {EULERMARK_PORT_VERSION,
-                                                    "euler",
-                                                    true,
-                                                    euler_supports,
-                                                    create,
-                                                    device_name,
-                                                    write_field,
-                                                    advance,
-                                                    read_field,
-                                                    destroy};
+DEFINE_PORT(euler_driver_port, "euler", euler_supports, device.choice.info.name);

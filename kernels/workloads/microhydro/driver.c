@@ -4,6 +4,7 @@
 #include "kernels/box_fields.h"
 #include "kernels/workloads/microhydro/arguments.h"
 #include "reference/microhydro/constants.h"
+#include "reference/port_table.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -172,15 +173,4 @@ static void destroy(void *handle) {
   free(handle);
 }
 
-static const char *device_name(void *handle) { return ((solver *)handle)->device.choice.info.name; }
-
-const eulermark_port INSTANCE(microhydro_driver_port) = {EULERMARK_PORT_VERSION,
-                                                         "microhydro",
-                                                         true,
-                                                         microhydro_supports,
-                                                         create,
-                                                         device_name,
-                                                         write_field,
-                                                         advance,
-                                                         read_field,
-                                                         destroy};
+DEFINE_PORT(microhydro_driver_port, "microhydro", microhydro_supports, device.choice.info.name);

@@ -7,6 +7,7 @@
 
 #include "kernels/workloads/miniweather/arguments.h"
 #include "reference/miniweather/constants.h"
+#include "reference/port_table.h"
 #include "support/host.h"
 
 typedef struct {
@@ -132,15 +133,4 @@ static void destroy(void *handle) {
   free(handle);
 }
 
-static const char *device_name(void *handle) { return ((solver *)handle)->device.choice.info.name; }
-
-const eulermark_port INSTANCE(weather_driver_port) = {EULERMARK_PORT_VERSION,
-                                                      "miniweather",
-                                                      true,
-                                                      weather_supports,
-                                                      create,
-                                                      device_name,
-                                                      write_field,
-                                                      advance,
-                                                      read_field,
-                                                      destroy};
+DEFINE_PORT(weather_driver_port, "miniweather", weather_supports, device.choice.info.name);

@@ -3,6 +3,7 @@
 
 #include "kernels/primitives/primitives.h"
 #include "kernels/workloads/poisson/arguments.h"
+#include "reference/port_table.h"
 
 #include <stdlib.h>
 
@@ -197,15 +198,4 @@ static void destroy(void *handle) {
   free(handle);
 }
 
-static const char *device_name(void *handle) { return ((solver *)handle)->device.choice.info.name; }
-
-const eulermark_port INSTANCE(poisson_driver) = {EULERMARK_PORT_VERSION,
-                                                 "poisson",
-                                                 true,
-                                                 supports_any_problem,
-                                                 create,
-                                                 device_name,
-                                                 write_field,
-                                                 advance,
-                                                 read_field,
-                                                 destroy};
+DEFINE_PORT(poisson_driver, "poisson", supports_any_problem, device.choice.info.name);

@@ -4,6 +4,7 @@
 #include "kernels/box_fields.h"
 #include "kernels/primitives/primitives.h"
 #include "kernels/workloads/primitives/arguments.h"
+#include "reference/port_table.h"
 
 #include <stdlib.h>
 
@@ -115,15 +116,4 @@ static void destroy(void *handle) {
   free(handle);
 }
 
-static const char *device_name(void *handle) { return ((solver *)handle)->device.choice.info.name; }
-
-const eulermark_port INSTANCE(primitives_driver) = {EULERMARK_PORT_VERSION,
-                                                    "primitives",
-                                                    true,
-                                                    supports_any_problem,
-                                                    create,
-                                                    device_name,
-                                                    write_field,
-                                                    advance,
-                                                    read_field,
-                                                    destroy};
+DEFINE_PORT(primitives_driver, "primitives", supports_any_problem, device.choice.info.name);

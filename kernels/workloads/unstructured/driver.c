@@ -6,6 +6,7 @@
 #include "kernels/workloads/unstructured/arguments.h"
 #include "kernels/workloads/unstructured/pattern_driver.h"
 #include "kernels/workloads/unstructured/viscous_driver.h"
+#include "reference/port_table.h"
 #include "reference/unstructured/high_order.h"
 
 #include <stdlib.h>
@@ -346,15 +347,4 @@ static void destroy(void *handle) {
   free(s);
 }
 
-static const char *device_name(void *handle) { return ((solver *)handle)->device.choice.info.name; }
-
-const eulermark_port INSTANCE(unstructured_driver_port) = {EULERMARK_PORT_VERSION,
-                                                           "unstructured",
-                                                           true,
-                                                           unstructured_supports,
-                                                           create,
-                                                           device_name,
-                                                           write_field,
-                                                           advance,
-                                                           read_field,
-                                                           destroy};
+DEFINE_PORT(unstructured_driver_port, "unstructured", unstructured_supports, device.choice.info.name);
