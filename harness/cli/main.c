@@ -118,6 +118,9 @@ int main(int argc, char **argv) {
     if (is_first && self.given.wants_help) print_help(self.given.command, stdout);
     return 0;
   }
+  /* On a busy machine a thread that spins costs each launch a time slice, so only timed commands spin. */
+  if (parsed && (self.given.command == COMMAND_RUN || self.given.command == COMMAND_VERIFY))
+    setenv("OMP_WAIT_POLICY", "passive", false);
   /* Even bad usage starts MPI, so that no rank is killed before the first has said why. */
   failure starting;
   bool started = world_start(self.given.parts > 1 || self.given.place.count > 1, &starting);
