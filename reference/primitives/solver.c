@@ -1,4 +1,5 @@
 /* The oracle of the primitives: one loop counts, and one gives each value its places. */
+#include "reference/port_table.h"
 #include "reference/primitives/draw.h"
 #include "reference/primitives/exercise.h"
 #include "reference/primitives/plain_sum.h"
@@ -88,15 +89,6 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   return NULL;
 }
 
-static const char *device(void *handle) { return ((solver *)handle)->processor.text; }
+static void destroy(void *handle) { free(handle); }
 
-const eulermark_port INSTANCE(primitives_reference) = {EULERMARK_PORT_VERSION,
-                                                       "reference",
-                                                       true,
-                                                       supports_any_problem,
-                                                       create,
-                                                       device,
-                                                       write_field,
-                                                       advance,
-                                                       read_field,
-                                                       free};
+DEFINE_PORT(primitives_reference, "reference", supports_any_problem, processor.text);

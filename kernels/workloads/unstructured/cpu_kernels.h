@@ -16,6 +16,7 @@ typedef struct {
   row centres[2], sides[2], neighbours[MOST_SLOTS], slopes[2], facing[2], solved, outflow;
   _Alignas(64) real sound[CHUNK], contact[CHUNK];
   int numbers[CHUNK];
+  const int *first_neighbours[CHUNK];
   /* A chunk of faces that lie apart in memory. */
   int loose_sides[2 * CHUNK];
   _Alignas(64) real loose_frames[(DIM + 1) * CHUNK];
@@ -41,6 +42,10 @@ typedef struct {
 
 INLINE state get(const row *from, index64 i) { return load_state(from->values, CHUNK, i); }
 INLINE void put(row *to, index64 i, state s) { store_state(to->values, CHUNK, i, s); }
+
+INLINE void prefetch_span(const void *first, index64 bytes) {
+  for (index64 offset = 0; offset < bytes; offset += 64) __builtin_prefetch((const char *)first + offset);
+}
 
 /* Four plain loads beat the processors' gather instructions. It reads `numbers` up to a multiple of four. */
 INLINE void gather_with(real *to, index64 to_spacing, const real *from, index64 step, index64 spacing,
@@ -103,23 +108,35 @@ INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 cou
 #define WITH_UPDATE(stage, ...)                                                                              \
   WITH_FLAG(blends, (stage).blends, WITH_FLAG(local_steps, (stage).local_steps, __VA_ARGS__))
 
-static void reconstruct(const mesh_work *work, face_tables faces, int side, index64 count) {
-  mesh_scratch *s = work->scratch;
-  const int slots = work->p.slots, *cells = faces.sides + side * faces.stride;
-  for (int slot = 0; slot < slots; slot++) {
-    for (index64 i = 0; i < count; i++)
-      s->numbers[i] = work->neighbours[(index64)(cells[i] >> side) * slots + slot];
-    gather(&s->neighbours[slot], work->primitives, s->numbers, 0, count);
-  }
+/* From the rows of centres and of this side's neighbours. */
+static void limit_sides(mesh_scratch *s, face_tables faces, int side, index64 count, int slots, int chosen) {
   if (slots == FEW_SLOTS)
     sum_slopes(s, faces, side, count, FEW_SLOTS);
   else
     sum_slopes(s, faces, side, count, MOST_SLOTS);
-  WITH_SLOPES(work->p.limiter,
-              EACH_LANE (i, 0, count)
-                  put(&s->sides[side], i,
-                      face_value(get(&s->centres[side], i),
-                                 (slope_pair){get(&s->slopes[0], i), get(&s->slopes[1], i)}, limiter)));
+  WITH_SLOPES(chosen, EACH_LANE (i, 0, count) put(
+                          &s->sides[side], i,
+                          face_value(get(&s->centres[side], i),
+                                     (slope_pair){get(&s->slopes[0], i), get(&s->slopes[1], i)}, limiter)));
+}
+
+/* `count` is a multiple of four. */
+static void reconstruct(const mesh_work *work, face_tables faces, int side, index64 count) {
+  mesh_scratch *s = work->scratch;
+  const int slots = work->p.slots, *cells = faces.sides + side * faces.stride;
+  const int *neighbours = work->neighbours;
+  for (index64 i = 0; i < count; i++)
+    s->first_neighbours[i] = neighbours + (index64)(cells[i] >> side) * slots;
+  for (int slot = 0; slot < slots; slot++) {
+    /* The weights are too many streams for the processor to foresee. */
+    EACH (slope, 2)
+      prefetch_span(faces.weights + ((2L * side + slope) * slots + slot) * faces.stride,
+                    count * (index64)sizeof(float));
+    for (index64 i = 0; i < count; i += 4)
+      EACH (lane, 4) s->numbers[i + lane] = s->first_neighbours[i + lane][slot];
+    gather(&s->neighbours[slot], work->primitives, s->numbers, 0, count);
+  }
+  limit_sides(s, faces, side, count, slots, work->p.limiter);
 }
 
 /* HLLC in three loops, so that the divisions of many faces overlap. */
@@ -219,6 +236,8 @@ static void run_block(const native_task *task, bool last) {
                           {s->primitives, 1, PLACE_SPACING},
                           TABLE(int, neighbours) + (index64)block.first_row * p.slots};
   const face_tables faces = faces_of(block, p, b, p.slots);
+  if (p.limiter != EULERMARK_FIRST_ORDER)
+    prefetch_span(work.neighbours, (index64)block.rows * p.slots * (index64)sizeof(int));
   load_block(&work, block);
   for (index64 first = 0; first < faces.stride; first += CHUNK)
     solve_faces(&work, faces_from(faces, first), least_index(CHUNK, faces.stride - first), s->fluxes + first,

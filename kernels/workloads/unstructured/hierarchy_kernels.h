@@ -58,31 +58,6 @@ INLINE int face_entry(lane_work work, int table, int face) {
   return work.faces[table * inner_faces(work.n) + face];
 }
 
-INLINE state seam_side(GLOBAL const seam_face *seam, int side, state centre, state beyond,
-                       hierarchy_parameters p, mesh_buffers b, int limiter) {
-  if (limiter == EULERMARK_FIRST_ORDER) return centre;
-  neighbourhood around;
-  EACH (slot, 3) {
-    around.changes[slot] = difference(
-        primitive(load_state(b.input, p.stage.spacing, seam->spots[side][1 + slot]), p.stage.gas, 0), centre);
-    around.upstream[slot] = seam->weights[side][0][slot];
-    around.downstream[slot] = seam->weights[side][1][slot];
-  }
-  return face_value(centre, face_slopes(centre, beyond, around, 3), limiter);
-}
-
-INLINE void seams_at(index64 i, index64 j, index64 k, hierarchy_parameters p, mesh_buffers b) {
-  GLOBAL const seam_face *seam = TABLE(seam_face, seams) + i;
-  face_tables frames = {0, TABLE(real, seam_frames) + 3 * i, 0, 1};
-  state one = primitive(load_state(b.input, p.stage.spacing, seam->spots[0][0]), p.stage.gas, 0),
-        other = primitive(load_state(b.input, p.stage.spacing, seam->spots[1][0]), p.stage.gas, 0);
-  store_state(b.fluxes, 1, i * VARIABLES,
-              flux_across(seam_side(seam, 0, one, other, p, b, p.stage.limiter),
-                          seam_side(seam, 1, other, one, p, b, p.stage.limiter), seam->is_wall,
-                          frame_in(frames, 0), p.stage.gas));
-}
-MAP_KERNEL(seams, hierarchy_parameters, mesh_buffers)
-
 INLINE lane_work work_of_group(index64 number, hierarchy_parameters p, mesh_buffers b,
                                LOCAL_POINTER lane_memory *memory, int n) {
   GLOBAL const lane_group *group = TABLE(lane_group, groups) + number;
@@ -173,6 +148,31 @@ INLINE real update_fine_cell(lane_work work, int row, index64 lane, real dt, hie
 }
 
 #if HAS_GROUPS
+INLINE state seam_side(GLOBAL const seam_face *seam, int side, state centre, state beyond,
+                       hierarchy_parameters p, mesh_buffers b, int limiter) {
+  if (limiter == EULERMARK_FIRST_ORDER) return centre;
+  neighbourhood around;
+  EACH (slot, 3) {
+    around.changes[slot] = difference(
+        primitive(load_state(b.input, p.stage.spacing, seam->spots[side][1 + slot]), p.stage.gas, 0), centre);
+    around.upstream[slot] = seam->weights[side][0][slot];
+    around.downstream[slot] = seam->weights[side][1][slot];
+  }
+  return face_value(centre, face_slopes(centre, beyond, around, 3), limiter);
+}
+
+INLINE void seams_at(index64 i, index64 j, index64 k, hierarchy_parameters p, mesh_buffers b) {
+  GLOBAL const seam_face *seam = TABLE(seam_face, seams) + i;
+  face_tables frames = {0, TABLE(real, seam_frames) + 3 * i, 0, 1};
+  state one = primitive(load_state(b.input, p.stage.spacing, seam->spots[0][0]), p.stage.gas, 0),
+        other = primitive(load_state(b.input, p.stage.spacing, seam->spots[1][0]), p.stage.gas, 0);
+  store_state(b.fluxes, 1, i * VARIABLES,
+              flux_across(seam_side(seam, 0, one, other, p, b, p.stage.limiter),
+                          seam_side(seam, 1, other, one, p, b, p.stage.limiter), seam->is_wall,
+                          frame_in(frames, 0), p.stage.gas));
+}
+MAP_KERNEL(seams, hierarchy_parameters, mesh_buffers)
+
 INLINE real run_group(index64 number, hierarchy_parameters p, mesh_buffers b,
                       LOCAL_POINTER lane_memory *memory, int last) {
   const lane_work work = work_of_group(number, p, b, memory, REFINEMENT);
@@ -216,6 +216,47 @@ INLINE real run_group(index64 number, hierarchy_parameters p, mesh_buffers b,
 GROUP_KERNEL(coarse_stage, 0)
 GROUP_KERNEL(coarse_stage_last, 1)
 #else
+/* A side's own cell is its member 0, and then come its neighbours. Spare lanes repeat the last seam. */
+static void gather_seam_cells(row *to, const seam_face *seams, index64 count, int side, int member,
+                              const mesh_work *work) {
+  int *spots = work->scratch->numbers;
+  const ideal_gas gas = work->p.gas;
+  for (index64 i = 0; i < CHUNK; i++) spots[i] = seams[least_index(i, count - 1)].spots[side][member];
+  gather_with(to->values, CHUNK, work->b.input, 1, work->p.spacing, spots, 0, CHUNK);
+  EACH_LANE (i, 0, CHUNK) put(to, i, primitive(get(to, i), gas, 0));
+}
+
+static void solve_seams(const mesh_work *work, const seam_face *seams, const real *frames, index64 count) {
+  mesh_scratch *s = work->scratch;
+  const face_tables faces = {s->loose_sides, s->loose_frames, s->loose_weights, CHUNK};
+  const bool second_order = work->p.limiter != EULERMARK_FIRST_ORDER;
+  for (index64 i = 0; i < CHUNK; i++) {
+    index64 seam = least_index(i, count - 1);
+    s->loose_sides[CHUNK + i] = seams[seam].is_wall;
+    EACH (n, 3) s->loose_frames[(index64)n * CHUNK + i] = frames[3 * seam + n];
+    EACH (n, FACE_WEIGHTS)
+      s->loose_weights[(index64)n * CHUNK + i] = seams[seam].weights[n / 6][n / 3 % 2][n % 3];
+  }
+  for (int side = 0; side < 2; side++) gather_seam_cells(&s->centres[side], seams, count, side, 0, work);
+  for (int side = 0; side < 2 && second_order; side++) {
+    for (int slot = 0; slot < 3; slot++)
+      gather_seam_cells(&s->neighbours[slot], seams, count, side, 1 + slot, work);
+    limit_sides(s, faces, side, CHUNK, 3, work->p.limiter);
+  }
+  solve_sides(s, second_order ? s->sides : s->centres, faces, CHUNK, work->p.gas, s->solved.values, CHUNK);
+}
+
+static void seams_task(const native_task *task) {
+  TAKE_ARGUMENTS(task, hierarchy_parameters, mesh_buffers);
+  const mesh_work work = {p.stage, b, task->scratch, {NULL, 0, 0}, NULL};
+  for (index64 first = cells.lower[0]; first < cells.upper[0]; first += CHUNK) {
+    index64 count = least_index(CHUNK, cells.upper[0] - first);
+    solve_seams(&work, TABLE(seam_face, seams) + first, TABLE(real, seam_frames) + 3 * first, count);
+    for (index64 i = 0; i < count; i++)
+      store_state(b.fluxes, 1, (first + i) * VARIABLES, get(&work.scratch->solved, i));
+  }
+}
+
 /* The sides of a chunk of faces go into rows, so that the general layouts' short loops can solve them. */
 static void solve_fine_faces(const lane_work work, int first, int end, bool is_weighted,
                              hierarchy_parameters p, mesh_scratch *s) {
@@ -271,7 +312,7 @@ static void coarse_stage_task(const native_task *task) { run_lane_group(task, fa
 static void coarse_stage_last_task(const native_task *task) { run_lane_group(task, true); }
 
 #define PATTERN_NATIVE_KERNELS                                                                               \
-  NATIVE_MAP(seams), {"coarse_stage", coarse_stage_task, sizeof(lane_scratch)}, {                            \
+  {"seams", seams_task, sizeof(mesh_scratch)}, {"coarse_stage", coarse_stage_task, sizeof(lane_scratch)}, {  \
     "coarse_stage_last", coarse_stage_last_task, sizeof(lane_scratch)                                        \
   }
 #endif
