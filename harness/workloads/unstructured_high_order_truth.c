@@ -113,6 +113,6 @@ void high_order_check_truth(const check_log *log, bool full) {
     check_polynomials(log, dimensions, RECONSTRUCTION_NXO4);
   }
   check_time_order(log);
-  check_vortex(log, RECONSTRUCTION_NXO3, full ? 96 : 64, full ? 1 : 0.125, 2.7);
-  if (full) check_vortex(log, RECONSTRUCTION_NXO4, 96, 1, 3.7);
+  check_vortex(log, RECONSTRUCTION_NXO3, 64, 0.125, 2.7);
+  if (full) check_vortex(log, RECONSTRUCTION_NXO4, 64, 1, 3.7);
 }

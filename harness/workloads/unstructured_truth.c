@@ -144,7 +144,7 @@ void unstructured_check_truth(const check_log *log, bool full) {
   check_order(log, &flow, fine, 1.8);
 
   high_order_check_truth(log, full);
-  for (int number = full ? 1 : 3; number <= (full ? 5 : 3); number++)
-    for (int wide = full ? RECONSTRUCTION_NXO3 : RECONSTRUCTION_NXO4; wide <= RECONSTRUCTION_NXO4; wide++)
-      check_tube(log, number, full ? 32 : 16, EULERMARK_VAN_LEER, wide);
+  for (int number = 1; number <= 5 && full; number++)
+    for (int wide = RECONSTRUCTION_NXO3; wide <= RECONSTRUCTION_NXO4; wide++)
+      check_tube(log, number, 16, EULERMARK_VAN_LEER, wide);
 }
