@@ -1,4 +1,5 @@
 /* CloverLeaf: the original's results and decks, and the same bits on every port. */
+#include "tests/support/device_checks.h"
 #include "tests/support/testing.h"
 
 #include "harness/workloads/cloverleaf_case.h"
@@ -145,11 +146,7 @@ TEST(fields_are_written_for_cells) {
 TEST(the_gpu_kernels_have_no_race_and_stop_at_the_end) {
   skip_unless(has_backend("opencl"), "there is no OpenCL device");
   assert_verdicts(expect(0, "$E verify " SHAPES " --backend opencl --json -"), 1, "bitwise");
-  skip_unless(succeeds("command -v oclgrind"), "oclgrind is not installed");
-  assert_verdicts(expect(0, "oclgrind --data-races --check-api --log $T/log $E verify " SHAPES
-                            " --cells 5x4 --steps 2 "
-                            "--place opencl@1,serial@1 --json - && cat $T/log >&2 && ! test -s $T/log"),
-                  1, "bitwise");
+  assert_clean_under_oclgrind(SHAPES " --cells 5x4 --steps 2 --place opencl@1,serial@1");
 }
 
 static void assert_no_spills(const char *architecture) {

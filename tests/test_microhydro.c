@@ -1,4 +1,5 @@
 /* MicroHydro: its geometry, the original's results, and the same bits everywhere. */
+#include "tests/support/device_checks.h"
 #include "tests/support/testing.h"
 
 #define DIM 3
@@ -172,14 +173,10 @@ TEST(bad_cases_are_refused_with_their_cause) {
 }
 
 TEST(oclgrind_finds_no_race_or_overrun) {
-  skip_unless(succeeds("command -v oclgrind && test -f $B/lib/backend-opencl.so"),
-              "oclgrind is not installed");
-  assert_verdicts(
-      expect(
-          0,
-          "oclgrind --data-races --log $T/log $E verify microhydro-bench --cells 9x3x3 --steps 2 "
-          "--variant fused,staged --place opencl@1,serial@1 --json - && cat $T/log >&2 && ! test -s $T/log"),
-      2, "bitwise");
+  assert_clean_under_oclgrind(
+      "microhydro-bench --cells 9x3x3 --steps 2 --place opencl@1,serial@1 --variant fused");
+  assert_clean_under_oclgrind(
+      "microhydro-bench --cells 9x3x3 --steps 2 --place opencl@1,serial@1 --variant staged");
 }
 
 static void assert_runs_with_no_spill(const char *options, const char *architecture, const char *stand_in) {

@@ -1,4 +1,5 @@
 /* miniWeather: its pressure law, the original's results, and the same bits however it is run. */
+#include "tests/support/device_checks.h"
 #include "tests/support/testing.h"
 
 #define REAL_BYTES 8
@@ -85,15 +86,9 @@ TEST(a_step_is_two_launches_that_read_and_write_the_state_once) {
 }
 
 TEST(the_gpu_kernels_have_no_race_at_seams_walls_or_cuts) {
-  skip_unless(succeeds("command -v oclgrind && test -f $B/lib/backend-opencl.so"),
-              "oclgrind is not installed");
   write_stirred_case();
-  assert_verdicts(
-      expect(
-          0,
-          "oclgrind --data-races --log $T/log $E verify " STIRRED " --cells 14x13 --steps 2 "
-          "--group 2x9 --place opencl@1,serial@1 --split 2x1 --json - && cat $T/log >&2 && ! test -s $T/log"),
-      1, "bitwise");
+  assert_clean_under_oclgrind(STIRRED
+                              " --cells 14x13 --steps 2 --group 2x9 --place opencl@1,serial@1 --split 2x1");
 }
 
 static void assert_compiles_and_runs(const char *options, const char *architecture, const char *stand_in) {

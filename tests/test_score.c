@@ -141,8 +141,7 @@ TEST(a_result_that_is_not_verified_leaves_no_figure) {
 }
 
 TEST(ranks_give_a_bundle_that_holds) {
-  skip_unless(succeeds("test -f $B/lib/network-mpi.so && command -v ${MPIRUN:-mpirun}"),
-              "MPI is not installed");
+  NEEDS_MPI();
   const outcome *ran = expect(
       0, MPIRUN "-n 2 $E " TINY "--backend serial --json $T/mpi.json >&2 && $E score --check $T/mpi.json >&2 "
                 "&& cat $T/mpi.json");

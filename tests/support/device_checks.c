@@ -31,16 +31,7 @@ void assert_runs_on_stand_in(const char *backend, const char *run) {
       1, "bitwise");
 }
 
-/* The variables let Open MPI run as root, on few cores, in a container. */
 void assert_bitwise_on_ranks(int ranks, const char *run) {
-  skip_unless(succeeds("test -f $B/lib/network-mpi.so && command -v ${MPIRUN:-mpirun}"),
-              "MPI is not installed");
-  assert_verdicts(
-      expect(0,
-             "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 "
-             "OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo "
-             "OMPI_MCA_mpi_yield_when_idle=1 "
-             "timeout 200 ${MPIRUN:-mpirun} -n %d $E verify %s --json -",
-             ranks, run),
-      1, "bitwise");
+  NEEDS_MPI();
+  assert_verdicts(expect(0, MPIRUN "-n %d $E verify %s --json -", ranks, run), 1, "bitwise");
 }
