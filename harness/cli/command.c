@@ -116,7 +116,7 @@ bool command_add_matrix(command_context *self, experiment base, failure *why) {
     const choices *variants = kind->has_variants ? &given->variants : &none,
                   *layouts = kind->has_layouts ? &given->layouts : &none;
     request.settings.variant =
-        pick(variants, &rest, kind->has_variants ? base.settings.variant : VARIANT_FUSED);
+        pick(variants, &rest, kind->has_variants ? (int)base.settings.variant : VARIANT_FUSED);
     request.settings.layout = pick(layouts, &rest, base.settings.layout);
     bool is_first_variant = before % (most_index(variants->count, 1) * most_index(layouts->count, 1)) == 0;
     request.changes.fast_math = pick(&given->maths, &rest, base.changes.fast_math);
