@@ -148,7 +148,7 @@ static void require_pass(void *count, const check_outcome *check) {
 TEST(thousands_of_random_tubes_survive_every_scheme) {
   int schemes = 0;
   check_random_tubes(&(check_log){require_pass, &schemes}, 2000);
-  assert_int_equal(schemes, 10);
+  assert_int_equal(schemes, 14);
 }
 
 RUN_TESTS(T(the_blast_and_the_implosion_are_athenas), T(the_wedge_gives_the_oblique_shock_relations),

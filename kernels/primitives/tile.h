@@ -27,7 +27,7 @@
 #define ITEM 0
 #define BARRIER() (void)0
 #define EACH_OWN(n, i, cells)                                                                                \
-  INDEPENDENT for (index64 n = 0, i = (cells).lower[0]; i < (cells).upper[0]; n++, i++)
+  INDEPENDENT for (index64 n = 0, i = (cells).lower[0]; i < (cells).upper[0]; (void)n, n++, i++)
 #define TILE_KERNEL(name, Parameters, Buffers)                                                               \
   static void name##_task(const native_task *task) {                                                         \
     index64 slots[TILE_SLOTS];                                                                               \
