@@ -160,6 +160,7 @@ TEST(any_cut_takes_the_same_iterations_to_the_same_bits) {
 }
 
 TEST(fast_math_stays_within_the_tolerance_to_the_end) {
+  skip_unless(succeeds("$E run sod --steps 1 --backend serial --math fast"), "this build has no fast math");
   assert_verdicts(expect(0, "$E verify poisson poisson-tet --cells 14 --math fast --precision fp64,fp32 "
                             "--backend serial --json -"),
                   4, "tolerance");
