@@ -79,6 +79,7 @@ typedef struct {
   size_t parameter_bytes;
   const device_buffer *buffers;
   int buffer_count;
+  int64_t indices; /* cells, faces or values: how much work it is */
 } kernel_launch;
 
 /* What the compiler gave a kernel; negative where it does not tell. */

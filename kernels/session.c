@@ -136,7 +136,8 @@ void session_tiles(session *self, const char *kernel, box range, launch_shape sh
                           .parameters = arguments.parameters,
                           .parameter_bytes = arguments.parameter_bytes,
                           .buffers = arguments.buffers,
-                          .buffer_count = (int)(arguments.buffer_bytes / sizeof(device_buffer))};
+                          .buffer_count = (int)(arguments.buffer_bytes / sizeof(device_buffer)),
+                          .indices = shape.indices ? shape.indices : box_size(range)};
   int64_t count = 1;
   for (int axis = 0; axis < 3; axis++) {
     int64_t tiles = divide_up(box_extent(range, axis), shape.tile[axis]);
@@ -152,10 +153,7 @@ void session_tiles(session *self, const char *kernel, box range, launch_shape sh
       !self->choice.backend->launch(self->device, self->kernels[found].handle, &launch, &self->error))
     failure_prefix(&self->error, "kernel %s", kernel);
   if (self->trace)
-    trace_call(self, kernel,
-               (trace_entry){.group_size = shape.group_size,
-                             .amount = shape.indices ? shape.indices : box_size(range)},
-               start);
+    trace_call(self, kernel, (trace_entry){.group_size = shape.group_size, .amount = launch.indices}, start);
 }
 
 void session_map(session *self, const char *kernel, box range, kernel_arguments arguments) {

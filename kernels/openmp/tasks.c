@@ -3,6 +3,9 @@
 
 #include <omp.h>
 
+/* Fewer indices are done before a sleeping thread wakes. */
+enum { FEWEST_WORTH_THREADS = 512 };
+
 typedef struct {
   _Alignas(64) int64_t next;
   int64_t end;
@@ -18,8 +21,8 @@ static int64_t take_task(task_share *share) { return __atomic_fetch_add(&share->
  * then helps with the others, so that one slow core does not hold up the rest. */
 void cpu_run_job(const cpu_job *job, int threads) {
   int64_t tasks = tile_count(job->launch->tiles);
-  if (tasks == 1) {
-    cpu_run_task(job, 0, 0);
+  if (tasks == 1 || job->launch->indices < FEWEST_WORTH_THREADS) {
+    for (int64_t task = 0; task < tasks; task++) cpu_run_task(job, task, 0);
     return;
   }
   task_share shares[threads];
