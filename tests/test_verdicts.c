@@ -57,7 +57,7 @@ TEST(a_wrong_golden_digest_fails) {
 }
 
 TEST(the_full_matrix_has_every_stable_scheme) {
-  assert_verdicts(expect(0, "$E verify implosion --cells 13 --steps 3 --full --backend serial --json -"), 40,
+  assert_verdicts(expect(0, "$E verify implosion --cells 13 --steps 3 --full --backend serial --json -"), 56,
                   "bitwise");
 }
 

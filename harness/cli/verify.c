@@ -20,6 +20,15 @@ static bool suits_reconstructions(const options *given, experiment request) {
   return true;
 }
 
+/* A port that knows only Runge-Kutta would take Hancock's constant for a number of stages. */
+static void leave_out_ports(command_context *self, int first) {
+  int kept = first;
+  for (int i = first; i < self->experiment_count; i++)
+    if (self->experiments[i].place->targets[0].kind != TARGET_PORT)
+      self->experiments[kept++] = self->experiments[i];
+  self->experiment_count = kept;
+}
+
 /* --full tries every stable pair of limiter and integrator that the command line leaves open. */
 static bool add_schemes(command_context *self, experiment base, bool every_scheme, failure *why) {
   const options *given = &self->given;
@@ -33,16 +42,16 @@ static bool add_schemes(command_context *self, experiment base, bool every_schem
           stable = stable &&
                    scheme_is_stable(given->limiters.count ? given->limiters.values[l] : limiter,
                                     given->integrators.count ? given->integrators.values[i] + 1 : integrator);
-      /* A port that knows only Runge-Kutta would take Hancock's constant for a number of stages. */
-      stable = stable && (integrator != EULERMARK_HANCOCK ||
-                          (workload_of(base.flow, &base.changes) == &EULER_WORKLOAD &&
-                           base.place->targets[0].kind != TARGET_PORT));
+      stable = stable &&
+               (integrator != EULERMARK_HANCOCK || workload_of(base.flow, &base.changes) == &EULER_WORKLOAD);
       base.changes.limiter = limiter;
       base.changes.integrator = integrator;
       stable = stable && (given->integrators.count || suits_reconstructions(given, base));
+      int first = self->experiment_count;
       if ((stable || (given->limiters.count && given->integrators.count)) &&
           !command_add_matrix(self, base, why))
         return false;
+      if (integrator == EULERMARK_HANCOCK) leave_out_ports(self, first);
     }
   return true;
 }
