@@ -110,7 +110,7 @@ static void finish_cells(void *context, slice places) {
       for (int axis = 0; axis < 3 && a->back[slot] & EULERMARK_SECOND_SIDE; axis++)
         a->areas[slot][axis] = -a->areas[unstructured_slot_across(a->part, slot)][axis];
     }
-    if (a->weights) weigh_cell(a, place);
+    if (a->weights && a->to_faces) weigh_cell(a, place);
   }
 }
 

@@ -82,7 +82,7 @@ struct workload {
 extern const workload EULER_WORKLOAD, UNSTRUCTURED_WORKLOAD, CLOVERLEAF_WORKLOAD, MINIWEATHER_WORKLOAD,
     MICROHYDRO_WORKLOAD, POISSON_WORKLOAD, PRIMITIVES_WORKLOAD;
 
-/* Null past the last. */
+/* Null for the number after the last. */
 const workload *workload_at(int number);
 
 /* The case's own, except that the Euler equations on a mesh are the unstructured workload. */

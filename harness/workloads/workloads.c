@@ -1,10 +1,10 @@
 #include "harness/workloads/workload.h"
 
 const workload *workload_at(int number) {
-  static const workload *const all[] = {&EULER_WORKLOAD,       &UNSTRUCTURED_WORKLOAD, &CLOVERLEAF_WORKLOAD,
-                                        &MINIWEATHER_WORKLOAD, &MICROHYDRO_WORKLOAD,   &POISSON_WORKLOAD,
-                                        &PRIMITIVES_WORKLOAD};
-  return number < COUNT_OF(all) ? all[number] : NULL;
+  static const workload *const all[] = {
+      &EULER_WORKLOAD,      &UNSTRUCTURED_WORKLOAD, &CLOVERLEAF_WORKLOAD, &MINIWEATHER_WORKLOAD,
+      &MICROHYDRO_WORKLOAD, &POISSON_WORKLOAD,      &PRIMITIVES_WORKLOAD, NULL};
+  return all[number];
 }
 
 const workload *workload_of(const flow_case *flow, const overrides *changes) {

@@ -8,7 +8,7 @@
 #include "reference/physics/viscous.h"
 
 /* A cell's geometry is these reals: for each slot three vectors, and then the cell's own numbers. */
-#define SLOT_REALS (3 * DIM)
+enum { SLOT_REALS = 3 * DIM };
 #define GEOMETRY_REALS(slots) ((slots)*SLOT_REALS + DIM + 2)
 
 typedef struct {

@@ -91,10 +91,9 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
     return (kernel_cost){face.flops + (2 + 4 * second_order) * converting,
                          sizeof(seam_face) + 3 * REAL_BYTES + 3 * state_bytes};
   /* A plain side adds up two differences, and takes one more. */
-  double plain_flops =
-      FLOPS_OF(flux_across(w, w, 0, (face_frame){{1}, 1}, gas)) +
-      second_order * 2 *
-          (4 * FLOPS_OF(difference(w, w)) + FLOPS_OF(face_value(w, (slope_pair){w, w}, part->limiter)));
+  double plain_flops = FLOPS_OF(flux_across(w, w, 0, (face_frame){{1}, 1}, gas));
+  plain_flops += second_order * 2 * 4 * FLOPS_OF(difference(w, w));
+  plain_flops += second_order * 2 * FLOPS_OF(face_value(w, (slope_pair){w, w}, part->limiter));
   if (strcmp(kernel, "span_fluxes") == 0)
     return (kernel_cost){plain_flops - second_order * 4 * VARIABLES, 2 * state_bytes};
   if (strcmp(kernel, "plane_fluxes") == 0)
