@@ -62,8 +62,9 @@ static void spoil_output(const kernel_launch *launch) {
 
 static bool faulty_launch(device *self, void *kernel, const kernel_launch *launch, failure *why) {
   kernel_launch changed = *launch;
-  bool writes_state =
-      planted < FAULT_MISSED_LAUNCH && (is(kernel, "update_later") || is(kernel, "stage_last"));
+  /* Other workloads have kernels of these names, with other arguments. */
+  bool writes_state = planted != FAULT_NONE && planted < FAULT_MISSED_LAUNCH &&
+                      (is(kernel, "update_later") || is(kernel, "stage_last"));
   step += is(kernel, "time_step");
   if (is_left_out(kernel)) return true;
   if (planted == FAULT_SKIPPED_ROW && writes_state) changed.tiles.range.upper[1]--;

@@ -147,10 +147,13 @@ static void try_workload(laboratory *lab, const check_log *log, const workload *
   try_fault(lab, log, text, &(planting){"no fault, in two parts", FAULT_NONE, TWO_PARTS, NULL, NULL});
   try_fault(lab, log, text,
             &(planting){"one ulp in one value", FAULT_WRONG_READ, PLAIN, ", 1 ulps; 1 cells", NULL});
-  for (const char *const *kernel = kind->self_test_kernels; *kernel; kernel++)
+  for (const char *const *kernel = kind->self_test_kernels; *kernel; kernel++) {
+    /* The last stage also finds the signal speeds, so the next step has no length without it. */
+    const char *address = strcmp(*kernel, "stage_last") == 0 ? "inf as the length of step 4" : " ulps; ";
     try_fault(lab, log, text,
               &(planting){"missed launches of ", FAULT_MISSED_LAUNCH,
-                          strcmp(*kernel, "unpack") == 0 ? TWO_PARTS : PLAIN, " ulps; ", *kernel});
+                          strcmp(*kernel, "unpack") == 0 ? TWO_PARTS : PLAIN, address, *kernel});
+  }
 }
 
 void self_test_run(laboratory *lab, const check_log *log) {
