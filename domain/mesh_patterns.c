@@ -237,7 +237,7 @@ static face_geometry refined_face(const mesh *cells, int64_t cell, int face) {
 bool pattern_face(const mesh *cells, int64_t cell, int face, face_geometry *found) {
   if (cells->refinement && cells->is_curved[cell / ((int64_t)cells->refinement * cells->refinement)])
     return false;
-  *found = (cells->layers ? extruded_face : refined_face)(cells, cell, face);
+  *found = (cells->refinement ? refined_face : extruded_face)(cells, cell, face);
   for (int axis = 0; axis < 3; axis++) found->centre[axis] = cells->centres[cell][axis] + found->offset[axis];
   return true;
 }
