@@ -32,7 +32,12 @@ v4_FLAGS := $(VECTORISE) -march=x86-64-v4 -mprefer-vector-width=512
 # Not -ffast-math, which would drop the test for cells outside the physical range.
 fast_FLAGS := -ffp-contract=fast -freciprocal-math -fno-signed-zeros
 
-FLAVOURS := $(foreach isa,$(ISA_LEVELS),$(addprefix $(isa)_,$(MATH_MODES)))
+# The level `host` stands for the one that this machine would choose at run time.
+HOST_MACROS = $(if $(IS_X86),$(shell $(CC) -march=native -dM -E -xc /dev/null))
+HOST_ISA = $(if $(filter __AVX512VL__,$(HOST_MACROS)),v4,$(if $(filter __AVX2__,$(HOST_MACROS)),v3,base))
+FAST_ISA_LEVELS ?= $(ISA_LEVELS)
+flavours_of = $(foreach isa,$(2),$(if $(filter host,$(isa)),$(HOST_ISA),$(isa))_$(1))
+FLAVOURS := $(foreach math,$(MATH_MODES),$(call flavours_of,$(math),$(if $(filter fast,$(math)),$(FAST_ISA_LEVELS),$(ISA_LEVELS))))
 flavour_flags = -DFLAVOUR=$(1) -g0 $(if $(IS_CLANG),-Wno-pass-failed) $(foreach word,$(subst _, ,$(1)),$($(word)_FLAGS))
 $(foreach flavour,$(FLAVOURS),$(foreach instance,$(INSTANCES),\
   $(eval $(call object_rule,obj-$(instance)-$(flavour),$(call instance_flags,$(instance)) $(call flavour_flags,$(flavour))))))

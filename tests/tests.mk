@@ -27,7 +27,9 @@ test: $(TEST_LOGS)
 	@tests/summarise $^
 
 # The tuned kernels keep one ISA level, and the tests that load vendors' compilers are left to `make test`.
+# Forced inlining would copy every check, and triple the time to compile.
 sanitized-test:
-	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS="-O1 -g1" VECTORISE=-O1 \
-	  ISA_LEVELS="$(if $(IS_X86),v3,base)" MATH_MODES=strict WITHOUT="opencl cuda cupti hip-amd hip-nvidia mpi" \
-	  TESTS="domain numbers case_file output bad_input random_cases compare parallel profile mesh_domain mesh_files unstructured"
+	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS="-O1 -g1 -Dalways_inline=unused" VECTORISE=-O1 \
+	  ISA_LEVELS=host MATH_MODES=strict WITHOUT="opencl cuda cupti hip-amd hip-nvidia mpi" \
+	  TESTS="domain numbers case_file output bad_input random_cases compare parallel profile mesh_domain mesh_files unstructured \
+	    field_shapes watch cloverleaf miniweather microhydro poisson primitives"
