@@ -36,7 +36,7 @@ fast_FLAGS := -ffp-contract=fast -freciprocal-math -fno-signed-zeros
 HOST_MACROS = $(if $(IS_X86),$(shell $(CC) -march=native -dM -E -xc /dev/null))
 HOST_ISA = $(if $(filter __AVX512VL__,$(HOST_MACROS)),v4,$(if $(filter __AVX2__,$(HOST_MACROS)),v3,base))
 FAST_ISA_LEVELS ?= $(ISA_LEVELS)
-flavours_of = $(foreach isa,$(2),$(if $(filter host,$(isa)),$(HOST_ISA),$(isa))_$(1))
+flavours_of = $(sort $(foreach isa,$(2),$(if $(filter host,$(isa)),$(HOST_ISA),$(isa))_$(1)))
 FLAVOURS := $(foreach math,$(MATH_MODES),$(call flavours_of,$(math),$(if $(filter fast,$(math)),$(FAST_ISA_LEVELS),$(ISA_LEVELS))))
 flavour_flags = -DFLAVOUR=$(1) -g0 $(if $(IS_CLANG),-Wno-pass-failed) $(foreach word,$(subst _, ,$(1)),$($(word)_FLAGS))
 $(foreach flavour,$(FLAVOURS),$(foreach instance,$(INSTANCES),\

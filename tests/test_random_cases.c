@@ -42,7 +42,7 @@ static void verify_random_case(const char *backends, int backend_count, bool has
 
 TEST(on_the_cpu_backends) {
   bool openmp = has_backend("openmp");
-  for (int round = 0; round < 200; round++)
+  for (int round = 0; round < 200; round += IS_SANITIZED ? 3 : 1)
     verify_random_case(openmp ? "serial,openmp" : "serial", 1 + openmp, false, round >= 130);
 }
 

@@ -17,6 +17,13 @@
 #undef fail
 #define fail() (_fail(__FILE__, __LINE__), __builtin_unreachable())
 
+/* The sanitizers make a run several times slower. */
+#ifdef __SANITIZE_ADDRESS__
+enum { IS_SANITIZED = true };
+#else
+enum { IS_SANITIZED = false };
+#endif
+
 #define TEST(name) static void name(void **unused)
 #define RUN_TESTS(...)                                                                                       \
   int main(void) {                                                                                           \
