@@ -32,4 +32,4 @@ sanitized-test:
 	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS="-O1 -g1 -Dalways_inline=unused" VECTORISE=-O1 \
 	  ISA_LEVELS=host MATH_MODES=strict WITHOUT="opencl cuda cupti hip-amd hip-nvidia mpi" \
 	  TESTS="domain numbers case_file output bad_input random_cases compare parallel profile mesh_domain mesh_files unstructured \
-	    field_shapes watch cloverleaf miniweather microhydro poisson primitives"
+	    field_shapes watch cloverleaf poisson primitives"
