@@ -209,6 +209,7 @@ TEST(uniform_flow_stays_on_every_sample_mesh) {
 
 /* The exact values are those of an oblique shock; the airfoil's are SU2 3.2.7's on the same mesh. */
 TEST(su2s_wedge_and_airfoil_give_their_published_forces) {
+  skip_unless(!IS_SANITIZED, "its thousands of steps are left to the plain build");
   NEEDS_SAMPLES();
   const json_t *entry = result_at(
       expect(0, "$E run examples/wedge.ini --mesh " SAMPLES "/mesh_wedge_inv.su2 --backend serial --json -"),

@@ -89,7 +89,7 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
                                                     2 * part->stencils.points * state_bytes};
   if (strcmp(kernel, "seams") == 0)
     return (kernel_cost){face.flops + (2 + 4 * second_order) * converting,
-                         sizeof(seam_face) + 3 * REAL_BYTES + 3 * state_bytes};
+                         sizeof(seam_face) + (size_t)3 * REAL_BYTES + 3 * state_bytes};
   /* A plain side adds up two differences, and takes one more. */
   double plain_flops = FLOPS_OF(flux_across(w, w, 0, (face_frame){{1}, 1}, gas));
   plain_flops += second_order * 2 * 4 * FLOPS_OF(difference(w, w));

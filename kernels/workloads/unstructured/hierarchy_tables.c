@@ -83,7 +83,7 @@ static bool follows_pattern(const eulermark_unstructured *part, const pattern *s
     for (int axis = 0; axis < 2; axis++)
       follows &= part->areas[slot][axis] == sign * part->areas[3 * first + face][axis];
     for (int k = 0; k < 3 && !has_own_weights; k++)
-      follows &= part->weights[6 * slot + k] == (k == face ? 0 : -1) &&
+      follows &= part->weights[6 * slot + k] == (k == face ? 0.0f : -1.0f) &&
                  part->weights[6 * slot + 3 + k] == (float)(k == face);
   }
   return follows;
