@@ -29,7 +29,8 @@ INLINE index64 cells_moved(real moved) { return rounded_down(moved + HALF); }
 /* The tracer's cell along an axis, counted from the part's first. One that has left the grid stays with the
  * last cell. */
 INLINE index64 tracer_cell(tracer_frame f, tracer t, int axis) {
-  index64 cell = t.home[axis] + cells_moved(t.moved[axis]), within = cell - f.first[axis], grid = f.grid[axis];
+  index64 cell = t.home[axis] + cells_moved(t.moved[axis]), within = cell - f.first[axis],
+          grid = f.grid[axis];
   if (!f.periodic[axis]) return least_index(most_index(cell, 0), grid - 1) - f.first[axis];
   return within >= 0 && within < grid ? within : (within % grid + grid) % grid;
 }
