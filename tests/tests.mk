@@ -28,8 +28,10 @@ test: $(TEST_LOGS)
 
 # The tuned kernels keep one ISA level, and the tests that load vendors' compilers are left to `make test`.
 # Forced inlining would copy every check, and triple the time to compile.
+# The slowest tests are left out, so that CI stays within 15 minutes; SANITIZED_TESTS names others.
+SANITIZED_TESTS ?= domain numbers case_file bad_input random_cases compare parallel mesh_domain mesh_files unstructured \
+  field_shapes watch cloverleaf poisson primitives
 sanitized-test:
 	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS="-O1 -g1 -Dalways_inline=unused" VECTORISE=-O1 \
 	  ISA_LEVELS=host MATH_MODES=strict WITHOUT="opencl cuda cupti hip-amd hip-nvidia mpi" \
-	  TESTS="domain numbers case_file output bad_input random_cases compare parallel profile mesh_domain mesh_files unstructured \
-	    field_shapes watch cloverleaf poisson primitives"
+	  TESTS="$(SANITIZED_TESTS)"
