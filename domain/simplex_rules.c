@@ -25,7 +25,7 @@ simplex_rule face_rule(int dimensions, int degree) {
 simplex_rule cell_rule(int dimensions) {
   const double places[3] = {0.5 - sqrt(0.15), 0.5, 0.5 + sqrt(0.15)},
                shares[3] = {5.0 / 18, 8.0 / 18, 5.0 / 18};
-  simplex_rule rule = {.points = dimensions == 2 ? 9 : 27};
+  simplex_rule rule = {.points = dimensions == 1 ? 3 : dimensions == 2 ? 9 : 27};
   for (int point = 0; point < rule.points; point++) {
     double left = 1, share = 1;
     for (int axis = 0, digits = point; axis < dimensions; axis++, digits /= 3) {

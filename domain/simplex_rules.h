@@ -14,7 +14,7 @@ typedef struct {
 /* For the faces of a mesh of these dimensions; exact to `degree`, which is 2 or 3. */
 simplex_rule face_rule(int dimensions, int degree);
 
-/* Exact to degree 4 on a triangle, and 3 on a tetrahedron. */
+/* Exact to degree 5 on a line, 4 on a triangle, and 3 on a tetrahedron. */
 simplex_rule cell_rule(int dimensions);
 
 /* A rule's point among `count` nodes, as seen from `origin`. */

@@ -70,9 +70,11 @@ static int list_rings(const mesh *cells, int32_t id, int rings, candidate *list)
 void stencil_find(const mesh *cells, int32_t id, stencil_shape shape, stencil *found) {
   candidate list[MOST_CANDIDATES];
   int count = list_rings(cells, id, shape.rings, list), order[MOST_CANDIDATES] = {0};
+  /* A pattern's cells keep one order, whatever the shape of their coarse cell. */
+  const bool sorts = !cells->refinement || count - 1 > shape.members;
   for (int i = 1; i < count; i++) {
     int place = i - 1;
-    for (; place > cells->faces && list[order[place - 1]].ring == list[i].ring &&
+    for (; sorts && place > cells->faces && list[order[place - 1]].ring == list[i].ring &&
            list[order[place - 1]].squared < list[i].squared;
          place--)
       order[place] = order[place - 1];

@@ -114,7 +114,7 @@ TEST(it_refuses_what_it_cannot_solve) {
                                "reconstruction = NXO3\n[state a]\ndensity = 1\npressure = 1\n");
   write_scratch("square.su2", "NDIME= 2\nNELEM= 1\n9 0 1 2 3\nNPOIN= 4\n0 0\n1 0\n1 1\n0 1\nNMARK= 0\n");
   static const char *const refusals[][2] = {
-      {"$E run $T/squares.ini", "need a mesh of triangles or tetrahedra"},
+      {"$E run $T/squares.ini", "need a mesh of triangles, tetrahedra or prisms"},
       {"$E run sod --reconstruction nxo4 --mesh $T/square.su2", "nxo4 needs a mesh of triangles alone"},
       {"sed 's/quadrilaterals/triangles\\n[gas]\\nviscosity = 1/' $T/squares.ini >$T/x.ini; $E run $T/x.ini",
        "take no viscosity"},

@@ -103,7 +103,7 @@ static double box_bytes(const flow_case *flow, const overrides *changes, kernel_
   /* The host's description of a part is larger than what a device keeps. */
   return pow((double)most_index(flow->refinement, 1), 2) * shape_cells_in_a_box(flow->mesh_shape) *
          ((flow->dimensions == 2 ? 2 : 3) * (is_simplex ? 300 : 500) +
-          2 * high_order_cell_bytes(flow->dimensions, reconstruction_of(flow, changes)));
+          2 * high_order_cell_bytes(flow->dimensions, flow->mesh_shape == CELL_PRISM ? flow->cells[2] : 0, reconstruction_of(flow, changes)));
 }
 
 static bool assign_parts(const setup *job, int parts, const double *weights, int weight_count,
@@ -123,17 +123,20 @@ enum { USUAL_REFINEMENT = 20, FEWEST_FAST_LAYERS = 8 };
 static bool choose_layout(const setup *job, kernel_variant variant, bool is_named, mesh_layout *chosen,
                           failure *why) {
   const mesh *cells = job->elements;
-  bool is_plain = variant == VARIANT_FUSED && !job->flow.reconstruction;
-  bool may_extrude = is_plain && cells->layers,
-       may_refine = is_plain && cells->refinement && !case_is_viscous(&job->flow);
-  if (!is_named && may_extrude && cells->layers >= FEWEST_FAST_LAYERS) *chosen = LAYOUT_EXTRUDED;
-  if (!is_named && may_refine && cells->refinement <= USUAL_REFINEMENT) *chosen = LAYOUT_HIERARCHICAL;
+  const bool is_high_order = job->flow.reconstruction != RECONSTRUCTION_MUSCL,
+             may_extrude = variant == VARIANT_FUSED && cells->layers,
+             may_refine = variant == VARIANT_FUSED && cells->refinement && !case_is_viscous(&job->flow);
+  if (!is_named && may_extrude && (is_high_order || cells->layers >= FEWEST_FAST_LAYERS)) *chosen = LAYOUT_EXTRUDED;
+  if (!is_named && may_refine && (is_high_order || cells->refinement <= USUAL_REFINEMENT))
+    *chosen = LAYOUT_HIERARCHICAL;
   if (*chosen == LAYOUT_EXTRUDED && !may_extrude)
-    return FAIL(why, FAILURE_INPUT,
-                "--layout 2.5d needs prisms or 'layers' in [grid], MUSCL and the fused variant");
+    return FAIL(why, FAILURE_INPUT, "--layout 2.5d needs prisms or 'layers' in [grid], and the fused variant");
+  if (*chosen != LAYOUT_EXTRUDED && is_high_order && cells->layers)
+    return FAIL(why, FAILURE_INPUT, "on an extruded mesh %s needs --layout 2.5d and the fused variant",
+                RECONSTRUCTION_NAMES[job->flow.reconstruction]);
   return *chosen != LAYOUT_HIERARCHICAL || may_refine ||
          FAIL(why, FAILURE_INPUT,
-              "--layout hierarchical needs 'refine' in [grid], MUSCL, the fused variant and no viscosity");
+              "--layout hierarchical needs 'refine' in [grid], the fused variant and no viscosity");
 }
 
 enum { VOLUME = MOST_FIELDS - 1 }; /* among a survey's totals */

@@ -5,15 +5,19 @@
 
 #include <stdlib.h>
 
-double high_order_cell_bytes(int dimensions, int reconstruction) {
+/* The mesh on which stencils are found: for prisms, their base. */
+static const mesh *simplices_of(const mesh *cells) { return cells->layers ? cells->base : cells; }
+
+double high_order_cell_bytes(int dimensions, int64_t layers, int reconstruction) {
   if (reconstruction == RECONSTRUCTION_MUSCL) return 0;
-  stencil_shape wide = stencil_shape_of(dimensions, reconstruction);
-  return wide.members * (4 + (dimensions + 1) * (8 * wide.points + 4));
+  const int faces = layers ? 3 : dimensions + 1;
+  stencil_shape wide = stencil_shape_of(faces - 1, reconstruction);
+  return wide.members * (4 + faces * (8.0 * wide.points + 4) / (double)most_index(layers, 1));
 }
 
 bool high_order_prepare(setup *job, failure *why) {
   const flow_case *flow = &job->flow;
-  const mesh *cells = job->elements;
+  const mesh *cells = simplices_of(job->elements);
   const char *name = RECONSTRUCTION_NAMES[flow->reconstruction];
   if (flow->reconstruction == RECONSTRUCTION_MUSCL) return true;
   if (cells->corners != cells->dimensions + 1)
@@ -21,45 +25,74 @@ bool high_order_prepare(setup *job, failure *why) {
                 cells->dimensions == 2 ? "triangles" : "tetrahedra");
 
   job->halo.depth = stencil_shape_of(cells->dimensions, flow->reconstruction).rings + 1;
-  job->host_bytes += high_order_cell_bytes(cells->dimensions, flow->reconstruction);
+  job->host_bytes += high_order_cell_bytes(flow->dimensions, job->elements->layers, flow->reconstruction);
+  if (cells->refinement) HASH(&job->hash, cells->refinement); /* its cells share weights, which rounds them */
   return true;
 }
 
 void high_order_outline(const setup *job, eulermark_unstructured *part) {
   if (job->flow.reconstruction == RECONSTRUCTION_MUSCL) return;
-  stencil_shape wide = stencil_shape_of(part->dimensions, job->flow.reconstruction);
-  simplex_rule rule = face_rule(part->dimensions, wide.degree);
+  const int dimensions = simplices_of(job->elements)->dimensions;
+  stencil_shape wide = stencil_shape_of(dimensions, job->flow.reconstruction);
+  simplex_rule rule = face_rule(dimensions, wide.degree);
   part->stencils = (eulermark_stencils){wide.degree, wide.members, wide.points, part->cells, .places = NULL};
   memcpy(part->stencils.shares, rule.shares, sizeof part->stencils.shares);
 }
 
+/* A unit is a cell that has a stencil, or a column of such prisms. */
 typedef struct {
-  const mesh *whole;
+  stencil_maker maker;
   const graph_part *rings;
+  int64_t layers, unit_count;
+  int32_t *units;   /* their ids among the simplices */
+  int32_t *columns; /* of prisms: each place's unit */
+  int32_t *members; /* of each unit, as ids */
   int32_t *places;
   double *weights;
   float *misfits;
-  stencil_shape shape;
-  simplex_rule rule;
 } weighing;
 
-/* Near a boundary the members may serve only for a quadratic, or for nothing. */
-static void weigh_slice(void *context, slice cells) {
+static int32_t id_at(const weighing *work, int64_t place) {
+  return work->rings->ids ? work->rings->ids[place] : (int32_t)place;
+}
+
+static bool list_units(weighing *work, int64_t cells, failure *why) {
+  const int64_t all = work->maker.cells->cell_count;
+  int32_t *unit_of = NULL;
+  if (!ALLOCATE(work->units, cells, why) ||
+      (work->layers && (!ALLOCATE(work->columns, cells, why) || !ALLOCATE(unit_of, all, why))))
+    return false;
+  if (unit_of) memset(unit_of, -1, all * sizeof *unit_of);
+  for (int64_t place = 0; place < cells; place++) {
+    const int32_t id = (int32_t)(id_at(work, place) / most_index(work->layers, 1));
+    if (!unit_of || unit_of[id] < 0) work->units[work->unit_count++] = id;
+    if (unit_of && unit_of[id] < 0) unit_of[id] = (int32_t)work->unit_count - 1;
+    if (unit_of) work->columns[place] = unit_of[id];
+  }
+  free(unit_of);
+  return true;
+}
+
+static void weigh_slice(void *context, slice units) {
   const weighing *work = context;
-  const stencil_shape wide = work->shape;
+  const stencil_shape wide = work->maker.shape;
+  for (int64_t unit = units.first; unit < units.end; unit++) {
+    const int64_t first = unit * work->maker.cells->faces * wide.members;
+    stencil_make(&work->maker, work->units[unit], work->members + unit * wide.members,
+                 work->weights + first * wide.points, work->misfits + first);
+  }
+}
+
+/* A prism's members lie in its own layer. */
+static void place_slice(void *context, slice cells) {
+  const weighing *work = context;
+  const int64_t count = work->maker.shape.members, layers = most_index(work->layers, 1);
   for (int64_t place = cells.first; place < cells.end; place++) {
-    const int32_t id = work->rings->ids ? work->rings->ids[place] : (int32_t)place;
-    const int64_t first = place * work->whole->faces * wide.members;
-    stencil found;
-    stencil_find(work->whole, id, wide, &found);
-    bool fits = false;
-    for (int degree = wide.degree; degree >= 2 && !fits; degree--) {
-      fits = stencil_weigh(work->whole, id, &found, wide, degree, &work->rule,
-                           work->weights + first * wide.points, work->misfits + first);
-    }
-    for (int member = 0; member < wide.members; member++) {
-      int32_t other = fits && member < found.count ? found.ids[member] : id;
-      work->places[place * wide.members + member] = work->rings->ids ? work->rings->places[other] - 1 : other;
+    const int32_t *members = work->members + (work->layers ? work->columns[place] : place) * count;
+    const int64_t layer = id_at(work, place) % layers;
+    for (int64_t member = 0; member < count; member++) {
+      const int32_t id = (int32_t)(members[member] * layers + layer);
+      work->places[place * count + member] = work->rings->ids ? work->rings->places[id] - 1 : id;
     }
   }
 }
@@ -71,37 +104,49 @@ bool high_order_describe(const mesh *whole, const graph_part *rings, eulermark_u
   if (!wide->degree) return true;
   for (int64_t slot = 0; slot < part->cells * part->faces; slot++)
     if (part->across[slot] < part->places) wide->cells = most_index(wide->cells, part->across[slot] + 1);
-  weighing work = {whole, rings, .shape = stencil_shape_for(part->dimensions, wide->degree),
-                   .rule = face_rule(part->dimensions, wide->degree)};
-  const int64_t members = wide->cells * wide->members;
-  if (!(wide->places = ALLOCATE(work.places, members, why)) ||
-      !(wide->weights = ALLOCATE(work.weights, members * part->faces * wide->points, why)) ||
-      !(wide->misfits = ALLOCATE(work.misfits, members * part->faces, why)))
-    return false;
-  each_slice(wide->cells, LEAST_WEIGHED, weigh_slice, &work);
-  return true;
+  weighing work = {.rings = rings, .layers = whole->layers};
+  stencil_maker_open(&work.maker, simplices_of(whole), wide->degree);
+  const int64_t unit_weights = (int64_t)wide->members * work.maker.cells->faces;
+  bool allocated = list_units(&work, wide->cells, why) &&
+                   (wide->places = ALLOCATE(work.places, wide->cells * wide->members, why)) &&
+                   (wide->weights = ALLOCATE(work.weights, work.unit_count * unit_weights * wide->points, why)) &&
+                   (wide->misfits = ALLOCATE(work.misfits, work.unit_count * unit_weights, why)) &&
+                   (work.layers ? ALLOCATE(work.members, work.unit_count * wide->members, why)
+                                : (work.members = work.places));
+  part->stencil_columns = work.columns;
+  if (allocated) each_slice(work.unit_count, LEAST_WEIGHED, weigh_slice, &work);
+  if (allocated) each_slice(wide->cells, LEAST_SLICE, place_slice, &work);
+  if (work.layers) free(work.members);
+  free(work.units);
+  return allocated;
 }
 
-void high_order_release(const eulermark_stencils *stencils) {
-  free((void *)stencils->places);
-  free((void *)stencils->weights);
-  free((void *)stencils->misfits);
+void high_order_release(const eulermark_unstructured *part) {
+  free((void *)part->stencils.places);
+  free((void *)part->stencils.weights);
+  free((void *)part->stencils.misfits);
+  free((void *)part->stencil_columns);
 }
 
 typedef void conserved_at(const void *context, const double place[3], double conserved[MOST_FIELDS]);
 
+/* A prism takes its triangle's rule at each point of a rule along the span. */
 static void find_mean(const setup *job, int64_t id, conserved_at *sample, const void *context,
                       double mean[MOST_FIELDS]) {
   const mesh *cells = job->elements;
-  const simplex_rule rule = cell_rule(cells->dimensions);
+  const int dimensions = simplices_of(cells)->dimensions;
+  const simplex_rule rule = cell_rule(dimensions), span = cells->layers ? cell_rule(1) : (simplex_rule){1, {1}};
+  const int32_t *nodes = cells->cell_nodes + id * cells->corners;
+  const double depth = cells->layers ? cells->nodes[nodes[3]][2] - cells->nodes[nodes[0]][2] : 0;
   memset(mean, 0, MOST_FIELDS * sizeof *mean);
-  for (int point = 0; point < rule.points; point++) {
-    double place[3], conserved[MOST_FIELDS] = {0};
-    rule_point(&rule, point, cells, cells->cell_nodes + id * cells->corners, cells->corners,
-               (const double[3]){0}, place);
-    sample(context, place, conserved);
-    for (int field = 0; field < job->fields; field++) mean[field] += rule.shares[point] * conserved[field];
-  }
+  for (int level = 0; level < span.points; level++)
+    for (int point = 0; point < rule.points; point++) {
+      double place[3], conserved[MOST_FIELDS] = {0};
+      rule_point(&rule, point, cells, nodes, dimensions + 1, (const double[]){0, 0, -depth * span.corners[level][0]}, place);
+      sample(context, place, conserved);
+      for (int field = 0; field < job->fields; field++)
+        mean[field] += span.shares[level] * rule.shares[point] * conserved[field];
+    }
 }
 
 typedef struct {

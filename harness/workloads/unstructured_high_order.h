@@ -1,7 +1,7 @@
 /* The unstructured workload's option --reconstruction nxo3 or nxo4. */
 #pragma once
 
-#include "domain/stencil.h"
+#include "domain/stencil_maker.h"
 #include "harness/verify/exact_solution.h"
 #include "harness/workloads/unstructured.h"
 
@@ -13,7 +13,7 @@ static inline stencil_shape stencil_shape_of(int dimensions, int reconstruction)
 bool high_order_prepare(setup *job, failure *why);
 
 /* Of one cell's stencil and weights, on the host. */
-double high_order_cell_bytes(int dimensions, int reconstruction);
+double high_order_cell_bytes(int dimensions, int64_t layers, int reconstruction);
 
 /* Sizes a part's stencils, whose arrays stay null. */
 void high_order_outline(const setup *job, eulermark_unstructured *part);
@@ -21,7 +21,7 @@ void high_order_outline(const setup *job, eulermark_unstructured *part);
 /* Fills them, once the part has its `across`. Release them afterwards, on failure too. */
 bool high_order_describe(const mesh *whole, const graph_part *rings, eulermark_unstructured *part,
                          failure *why);
-void high_order_release(const eulermark_stencils *stencils);
+void high_order_release(const eulermark_unstructured *part);
 
 /* Beyond second order a cell's mean is no longer the value at its centre. */
 static inline bool high_order_needs_means(const flow_case *flow) {

@@ -27,7 +27,7 @@ void unstructured_release(instance *self) {
   void *all[] = {a->across,  a->back,    a->areas,  a->to_faces,   a->centres,
                  a->volumes, a->weights, a->ghosts, a->boundaries, a->walls};
   for (int i = 0; i < COUNT_OF(all); i++) free(all[i]);
-  high_order_release(&a->part->stencils);
+  high_order_release(a->part);
   graph_part_release(&a->rings);
   free(a);
 }
@@ -209,7 +209,7 @@ bool unstructured_describe(instance *self, failure *why) {
                                    .boundary_count = whole->boundary_count,
                                    .viscous = flow->viscous};
   if (case_is_viscous(flow)) self->problem.workload = "unstructured+viscosity";
-  if (flow->reconstruction != RECONSTRUCTION_MUSCL) self->problem.workload = "unstructured+nxo";
+  if (flow->reconstruction != RECONSTRUCTION_MUSCL) self->problem.workload = whole->layers ? "unstructured+nxo+span" : "unstructured+nxo";
   high_order_outline(self->job, part);
   self->problem.halo = (eulermark_halo){cells, 0, {1, 0, 0}, .send = NULL};
   part->layers = (int)whole->layers;

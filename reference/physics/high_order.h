@@ -65,3 +65,48 @@ INLINE state trusted_value(state muscl, state point, real doubt) {
   state blended = blend(point, muscl, (doubt - 1) * ((real)1 / 3));
   return choose(doubt <= 1, point, choose(doubt < FULL_DOUBT, blended, muscl));
 }
+
+typedef struct {
+  state at[MOST_POINTS];
+} point_values;
+
+/* What a stencil says of one side of a face. */
+typedef struct {
+  point_values changes;
+  state misfit, variation;
+  int has_polynomial;
+} stencil_sums;
+
+INLINE stencil_sums empty_sums(int has_polynomial) {
+  stencil_sums sums;
+  EACH (point, MOST_POINTS) sums.changes.at[point] = zero_state();
+  sums.misfit = sums.variation = zero_state();
+  sums.has_polynomial = has_polynomial;
+  return sums;
+}
+
+/* Along a span the stencil is five layers in a line, given as differences from the middle one, and all points of
+ * a face get the quartic's value. The misfit is about that of the nearest cubic. */
+INLINE stencil_sums span_sums(state far_behind, state behind, state beyond, state far_beyond) {
+  stencil_sums sums = empty_sums(1);
+  state change = add_scaled(add_scaled(sums.misfit, (real)1 / 30, far_behind), (real)-13 / 60, behind);
+  change = add_scaled(add_scaled(change, (real)9 / 20, beyond), (real)-1 / 20, far_beyond);
+  EACH (point, MOST_POINTS) sums.changes.at[point] = change;
+  sums.misfit = add_scaled(sums.misfit, (real)0.0625f, add_scaled(far_behind, 1, far_beyond));
+  sums.misfit = add_scaled(sums.misfit, (real)-0.25f, add_scaled(behind, 1, beyond));
+  sums.variation = add_magnitudes(add_magnitudes(sums.variation, behind), beyond);
+  return sums;
+}
+
+/* The primitive values at a side's points. `centre` is conserved, and `muscl` is its value at second order. */
+INLINE point_values trusted_points(stencil_sums sums, int points, state centre, state muscl, ideal_gas gas) {
+  const state w = primitive(centre, gas, 0), scales = point_scales(w);
+  real doubt = doubt_in_fit(sums.misfit, misfit_scales(centre, sums.variation), sums.has_polynomial);
+  point_values values = sums.changes;
+  EACH (point, points) {
+    values.at[point] = point_value(centre, values.at[point], gas);
+    doubt = doubt_in_point(doubt, w, scales, values.at[point]);
+  }
+  EACH (point, points) values.at[point] = trusted_value(muscl, values.at[point], doubt);
+  return values;
+}

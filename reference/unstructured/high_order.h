@@ -20,38 +20,44 @@ INLINE real point_share(const eulermark_unstructured *part, int stage, int point
   return (real)(part->stencils.shares[point] * (part->integrator == EULERMARK_RK4 ? step : 1));
 }
 
-typedef struct {
-  state at[MOST_POINTS];
-} point_values;
+static inline stencil_sums sum_stencil(const eulermark_unstructured *part, const state *states, index64 cell,
+                                       int face) {
+  const eulermark_stencils *wide = &part->stencils;
+  const index64 slot = unstructured_stencil_slot(part, cell, face);
+  const int32_t *members = wide->places + cell * wide->members;
+  const double *weights = wide->weights + slot * wide->points * wide->members;
+  stencil_sums sums = empty_sums(members[0] != cell);
+  for (int member = 0; member < wide->members; member++) {
+    state change = difference(states[members[member]], states[cell]);
+    if (member < unstructured_stencil_faces(part)) sums.variation = add_magnitudes(sums.variation, change);
+    sums.misfit = add_scaled(sums.misfit, wide->misfits[slot * wide->members + member], change);
+    for (int point = 0; point < wide->points; point++)
+      sums.changes.at[point] =
+          add_scaled(sums.changes.at[point], (real)weights[point * wide->members + member], change);
+  }
+  return sums;
+}
+
+/* `face` is the one below a prism, or the one above. */
+static inline stencil_sums sum_along_span(const eulermark_unstructured *part, const state *states, index64 cell,
+                                          int face) {
+  const int opposite = 2 * part->base_faces + 1 - face;
+  const index64 behind = part->across[cell * part->faces + opposite],
+                beyond = part->across[cell * part->faces + face];
+  return span_sums(difference(states[part->across[behind * part->faces + opposite]], states[cell]),
+                   difference(states[behind], states[cell]), difference(states[beyond], states[cell]),
+                   difference(states[part->across[beyond * part->faces + face]], states[cell]));
+}
 
 /* `states` are conserved, and `muscl` is what the face would have at second order. A ghost has only that. */
 static inline point_values values_at_points(const eulermark_unstructured *part, const state *states,
                                             index64 cell, int face, state muscl, ideal_gas gas) {
-  const eulermark_stencils *wide = &part->stencils;
-  const index64 slot = cell * part->faces + face;
   point_values values;
-  EACH (point, MOST_POINTS) values.at[point] = cell < wide->cells ? zero_state() : muscl;
-  if (cell >= wide->cells) return values;
-
-  const int32_t *members = wide->places + cell * wide->members;
-  const double *weights = wide->weights + slot * wide->points * wide->members;
-  state centre = states[cell], misfit = zero_state(), variation = zero_state();
-  for (int member = 0; member < wide->members; member++) {
-    state change = difference(states[members[member]], centre);
-    if (member < part->faces) variation = add_magnitudes(variation, change);
-    misfit = add_scaled(misfit, wide->misfits[slot * wide->members + member], change);
-    for (int point = 0; point < wide->points; point++)
-      values.at[point] = add_scaled(values.at[point], (real)weights[point * wide->members + member], change);
-  }
-  const state w = primitive(centre, gas, 0), scales = point_scales(w);
-  real doubt = doubt_in_fit(misfit, misfit_scales(centre, variation), members[0] != cell);
-  for (int point = 0; point < wide->points; point++) {
-    values.at[point] = point_value(centre, values.at[point], gas);
-    doubt = doubt_in_point(doubt, w, scales, values.at[point]);
-  }
-  for (int point = 0; point < wide->points; point++)
-    values.at[point] = trusted_value(muscl, values.at[point], doubt);
-  return values;
+  EACH (point, MOST_POINTS) values.at[point] = muscl;
+  if (cell >= part->stencils.cells) return values;
+  return trusted_points(face < unstructured_stencil_faces(part) ? sum_stencil(part, states, cell, face)
+                                                                : sum_along_span(part, states, cell, face),
+                        (int)least_index(part->stencils.points, MOST_POINTS), states[cell], muscl, gas);
 }
 
 static inline state flux_of_points(const eulermark_unstructured *part, int stage, point_values first,

@@ -25,6 +25,15 @@ static inline bool unstructured_is_high_order(const eulermark_unstructured *part
   return part->stencils.degree > 0;
 }
 
+/* The faces of a cell that have weights, and where those are. */
+static inline int unstructured_stencil_faces(const eulermark_unstructured *part) {
+  return part->layers ? part->base_faces : part->faces;
+}
+
+static inline int64_t unstructured_stencil_slot(const eulermark_unstructured *part, int64_t cell, int face) {
+  return (part->layers ? part->stencil_columns[cell] : cell) * unstructured_stencil_faces(part) + face;
+}
+
 static inline int64_t unstructured_slot_across(const eulermark_unstructured *part, int64_t slot) {
   return (int64_t)part->across[slot] * part->faces + part->back[slot] % EULERMARK_SECOND_SIDE;
 }

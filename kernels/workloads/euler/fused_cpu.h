@@ -85,6 +85,3 @@ FUSED_KERNEL(stage_only, 0, 1)
 FUSED_KERNEL(stage_first, 0, 0)
 FUSED_KERNEL(stage_middle, 1, 0)
 FUSED_KERNEL(stage_last, 1, 1)
-
-#define NATIVE_FUSED(name)                                                                                   \
-  { #name, name##_task, sizeof(tile_scratch) }

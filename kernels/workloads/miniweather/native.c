@@ -7,4 +7,4 @@
 
 NATIVE_PROGRAM("miniweather", COMMON_NATIVE_KERNELS, NATIVE_MAP(ghosts_x), NATIVE_MAP(ghosts_z),
                NATIVE_MAP(flux_x), NATIVE_MAP(flux_z), NATIVE_MAP(update_x), NATIVE_MAP(update_z),
-               {"sweep_x", sweep_x_task, sizeof(x_scratch)}, {"sweep_z", sweep_z_task, sizeof(z_scratch)})
+               NATIVE_TILE(sweep_x, x_scratch), NATIVE_TILE(sweep_z, z_scratch))

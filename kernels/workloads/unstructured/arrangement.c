@@ -84,11 +84,35 @@ static void renumber_slice(void *context, slice spots) {
   }
 }
 
+bool order_units(const eulermark_unstructured *part, int64_t each, int32_t *along, failure *why) {
+  double(*centres)[3];
+  if (!ALLOCATE(centres, part->cells / each, why)) return false;
+  for (int64_t unit = 0; unit < part->cells / each; unit++)
+    memcpy(centres[unit], part->centres[unit * each], sizeof *centres);
+  bool ordered = curve_order(2, (const double(*)[3])centres, part->cells / each, along, why);
+  free(centres);
+  return ordered;
+}
+
+/* A tile of stencils takes the same fine cell of consecutive coarse ones, as far as those fill tiles. */
+static bool interleave_coarse_cells(const eulermark_unstructured *part, int32_t *places, failure *why) {
+  const int32_t each = part->refinement * part->refinement, count = (int32_t)(part->cells / each);
+  int32_t *along = NULL;
+  const bool ordered = ALLOCATE(along, count, why) && order_units(part, each, along, why);
+  for (int32_t first = 0; ordered && first < count; first += STENCIL_TILE)
+    for (int32_t cell = 0; cell < each; cell++)
+      for (int32_t coarse = first; coarse < least_index(first + STENCIL_TILE, count); coarse++)
+        *places++ = along[coarse] * each + cell;
+  free(along);
+  return ordered;
+}
+
 static bool renumber(arrangement *order, mesh_layout kind, int64_t groups, failure *why) {
   const eulermark_unstructured *part = order->part;
   if (!ALLOCATE(order->places, part->cells, why) || !ALLOCATE(order->spots, part->cells, why) ||
       !ALLOCATE(order->across, part->inner * part->faces, why) ||
       (kind == LAYOUT_BLOCKS && !bisection_order(part->centres, part->cells, groups, order->places, why)) ||
+      (kind == LAYOUT_HIERARCHICAL && !interleave_coarse_cells(part, order->places, why)) ||
       (kind == LAYOUT_CURVE &&
        !curve_order(part->dimensions, part->centres, part->cells, order->places, why)))
     return false;
@@ -182,18 +206,23 @@ static int64_t reserve(arrangement *order, int64_t count, int64_t bytes_each) {
   return offset;
 }
 
-static void place_stencils(arrangement *order) {
+static bool place_stencils(arrangement *order, bool shares, failure *why) {
   const eulermark_unstructured *part = order->part;
   stencil_offsets *at = &order->at.stencils;
   at->cells = part->stencils.cells;
   at->padded_cells = divide_up(at->cells, STENCIL_TILE) * STENCIL_TILE;
   at->sides = divide_up(at->padded_cells * part->faces + part->ghost_count, 32) * 32;
-  const int64_t members = at->padded_cells * part->stencils.members;
-  at->members = reserve(order, members, sizeof(int32_t));
-  at->weights = reserve(order, members * part->faces * part->stencils.points, order->real_bytes);
-  at->misfits = reserve(order, members * part->faces, sizeof(float));
+  const int tiles = (int)(at->padded_cells / STENCIL_TILE);
+  tile_models stored = {tiles, tiles};
+  if (shares && !high_order_share_tiles(order, &stored, why)) return false;
+  const int64_t members = (int64_t)STENCIL_TILE * part->stencils.members, weights = members * part->faces;
+  at->members = reserve(order, stored.members * members, sizeof(int32_t));
+  at->weights = reserve(order, stored.weights * weights * part->stencils.points, order->real_bytes);
+  at->misfits = reserve(order, stored.weights * weights, sizeof(float));
   at->slopes =
       reserve(order, part->weights ? 2 * at->padded_cells * part->faces * part->faces : 0, sizeof(float));
+  if (shares) at->models = reserve(order, tiles, sizeof(tile_models));
+  return true;
 }
 
 static void place_tables(arrangement *order) {
@@ -219,7 +248,6 @@ static void place_tables(arrangement *order) {
               sizeof(float));
   at->cell_faces = reserve(order, part->faces * at->padded_cells, number);
   at->sizes = reserve(order, (part->dimensions + 1) * at->padded_cells, order->real_bytes);
-  if (unstructured_is_high_order(part)) place_stencils(order);
 }
 
 bool arrangement_create(const eulermark_problem *problem, const device_choice *choice, arrangement *order,
@@ -231,7 +259,7 @@ bool arrangement_create(const eulermark_problem *problem, const device_choice *c
       !(order->is_cached ? cut_blocks(order, groups, why) : make_one_block(order, why)))
     return false;
   place_tables(order);
-  return true;
+  return !unstructured_is_high_order(order->part) || place_stencils(order, choice->layout == LAYOUT_HIERARCHICAL, why);
 }
 
 void arrangement_release(arrangement *order) {
@@ -239,4 +267,5 @@ void arrangement_release(arrangement *order) {
   free(order->spots);
   free(order->across);
   free(order->blocks);
+  free(order->shared);
 }

@@ -4,6 +4,12 @@
 #include "kernels/workloads/unstructured/table_form.h"
 #include "kernels/workloads/unstructured/unstructured_port.h"
 
+/* What a tile of stencils reads, and whether it is the first to. */
+typedef struct {
+  tile_models models;
+  bool has_members, has_weights;
+} shared_tile;
+
 /* A place is in the part's numbering, and a spot in the device's. They differ only among the own cells. */
 typedef struct {
   const eulermark_unstructured *part;
@@ -16,6 +22,7 @@ typedef struct {
   int64_t block_count;
   int64_t interior_count; /* the first blocks, which read nothing that comes from another part */
   int64_t shift;          /* spare spots after the own cells, which move all later places up */
+  shared_tile *shared;    /* null unless tiles share stencils */
   table_offsets at;
   int64_t table_bytes;
 } arrangement;
@@ -34,10 +41,16 @@ static inline int32_t spot_of(const arrangement *order, int64_t place) {
 /* Fills `table_bytes` of host memory. */
 bool tables_fill(const arrangement *order, char *tables, failure *why);
 
-/* Then adds the stencils, and turns the faces' cells into sides. */
+/* Finds `shared`, and how many tiles' worth of each table that leaves. */
+bool high_order_share_tiles(arrangement *order, tile_models *stored, failure *why);
+
+/* After `tables_fill`, adds the stencils, and turns the faces' cells into sides. */
 void high_order_tables_fill(const arrangement *order, bool has_groups, char *tables);
 
-/* The rest is for these two files. A survey lists one block's rings, in the order of their numbers. */
+/* Fills `along` with the units of `each` consecutive cells, in the order of a curve. */
+bool order_units(const eulermark_unstructured *part, int64_t each, int32_t *along, failure *why);
+
+/* The rest is for the files that make tables. A survey lists one block's rings, in the order of their numbers. */
 typedef struct {
   const arrangement *order;
   block_header *block;

@@ -8,35 +8,55 @@
 #include "reference/unstructured/unstructured.h"
 #include "reference/unstructured/viscous_pass.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Of MUSCL on one side of a face. */
-static double slope_flops(const eulermark_unstructured *part, state w) {
+static double slope_flops(const eulermark_unstructured *part, int slots, state w) {
   if (part->limiter == EULERMARK_FIRST_ORDER) return 0;
-  double flops = part->faces * FLOPS_OF(difference(w, w));
-  return flops + FLOPS_OF(face_value(w, face_slopes(w, w, (neighbourhood){0}, part->faces), part->limiter));
+  double flops = slots * FLOPS_OF(difference(w, w));
+  return flops + FLOPS_OF(face_value(w, face_slopes(w, w, (neighbourhood){0}, slots), part->limiter));
 }
 
 static double face_flops(const eulermark_unstructured *part, state w, ideal_gas gas) {
   double flops = FLOPS_OF(flux_across(w, w, 0, (face_frame){{1}, 1}, gas));
   if (unstructured_is_high_order(part))
     return part->stencils.points * (flops + FLOPS_OF(add_scaled(w, 1, w)));
-  return flops + 2 * slope_flops(part, w);
+  return flops + 2 * slope_flops(part, part->faces, w);
 }
 
-/* For one side, which is charged its share of what a cell's sides have in common. */
-static kernel_cost reconstruction_cost(const eulermark_unstructured *part, state w, ideal_gas gas) {
+/* Of one side, whose stencil has `members` that `sharers` sides gather between them. */
+static double point_flops(double members, double points, double sharers, state w, ideal_gas gas) {
+  double flops = members * (points + 1) * FLOPS_OF(add_scaled(w, 1, w));
+  flops += members / sharers * FLOPS_OF(difference(w, w));
+  flops += FLOPS_OF(doubt_in_fit(add_magnitudes(w, w), w, 1));
+  flops += FLOPS_OF(misfit_scales(w, point_scales(w))) / sharers;
+  return flops + points * FLOPS_OF(trusted_value(w, point_value(w, w, gas), doubt_in_point(1, w, w, w)));
+}
+
+/* For one side. Stencils that lie within a coarse cell are shared, and so come from the cache. */
+static kernel_cost reconstruction_cost(const eulermark_unstructured *part, bool shares, state w, ideal_gas gas) {
   const double state_bytes = VARIABLES * REAL_BYTES, members = part->stencils.members,
                points = part->stencils.points, slots = part->faces,
-               second_order = part->limiter != EULERMARK_FIRST_ORDER;
-  double flops = slope_flops(part, w);
-  flops += members * (points + 1) * FLOPS_OF(add_scaled(w, 1, w));
-  flops += members / slots * FLOPS_OF(difference(w, w));
-  flops += FLOPS_OF(doubt_in_fit(add_magnitudes(w, w), w, 1));
-  flops += FLOPS_OF(misfit_scales(w, point_scales(w))) / slots;
-  flops += points * FLOPS_OF(trusted_value(w, point_value(w, w, gas), doubt_in_point(1, w, w, w)));
-  return (kernel_cost){flops, members * (points * REAL_BYTES + 4) + points * state_bytes +
-                                  second_order * (8 * slots + 4) + (4 * members + 2 * state_bytes) / slots};
+               second_order = part->limiter != EULERMARK_FIRST_ORDER,
+               inner_width = shares ? fmax(1 - 1.5 * part->stencils.degree / part->refinement, 0) : 0;
+  double flops = slope_flops(part, part->faces, w);
+  flops += point_flops(members, points, slots, w, gas);
+  return (kernel_cost){flops, (1 - inner_width * inner_width) * members * (points * REAL_BYTES + 4 + 4 / slots) +
+                                  points * state_bytes + second_order * (8 * slots + 4) + 2 * state_bytes / slots};
+}
+
+/* The fluxes of the 2.5D layout at high order, for one face. Zero bytes for any other kernel. */
+static kernel_cost extruded_point_cost(const eulermark_unstructured *part, const char *kernel, state w, ideal_gas gas) {
+  enum { SPAN_MEMBERS = 4 };
+  const double state_bytes = VARIABLES * REAL_BYTES;
+  const bool in_plane = strcmp(kernel, "plane_point_fluxes") == 0;
+  if (!in_plane && strcmp(kernel, "span_point_fluxes") != 0) return (kernel_cost){0, 0};
+  const int points = in_plane ? PLANE_POINTS : 1;
+  double flops = 2 * point_flops(in_plane ? part->stencils.members : SPAN_MEMBERS, points, 1, w, gas);
+  flops += 2 * slope_flops(part, in_plane ? part->base_faces : 2, w);
+  flops += points * FLOPS_OF(add_scaled(w, 1, flux_across(w, w, 0, (face_frame){{1}, 1}, gas)));
+  return (kernel_cost){flops, state_bytes * (in_plane ? 1 + 4.0 / part->base_faces : 3)};
 }
 
 /* Zero bytes for any other kernel. */
@@ -70,12 +90,14 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   double converting = FLOPS_OF(primitive(w, gas, 0));
   kernel_cost viscous = viscous_cost(part->faces, kernel, w, gas);
   if (viscous.bytes > 0) return viscous;
+  kernel_cost extruded = extruded_point_cost(part, kernel, w, gas);
+  if (extruded.bytes > 0) return extruded;
   if (strcmp(kernel, "time_step") == 0) return (kernel_cost){0, 0};
   if (strstr(kernel, "pack")) return (kernel_cost){0, 2 * state_bytes + sizeof(index64)};
   if (strcmp(kernel, "primitives") == 0 || strcmp(kernel, "span_primitives") == 0 ||
       strcmp(kernel, "span_margins") == 0)
-    return (kernel_cost){converting, 2 * state_bytes};
-  if (strcmp(kernel, "reconstruct") == 0) return reconstruction_cost(part, w, gas);
+    return (kernel_cost){converting, (2 + (high_order && part->layers)) * state_bytes};
+  if (strcmp(kernel, "reconstruct") == 0) return reconstruction_cost(part, choice->layout == LAYOUT_HIERARCHICAL, w, gas);
   if (strcmp(kernel, "ghost_points") == 0) return (kernel_cost){0, (1 + part->stencils.points) * state_bytes};
   if (strcmp(kernel, "restart") == 0) return (kernel_cost){FLOPS_OF(blend(w, w, 1)), 3 * state_bytes};
   if (strcmp(kernel, "boundaries") == 0)
@@ -112,12 +134,12 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   cell.flops += blending * FLOPS_OF(blend(w, w, 1)) + (last + part->local_steps) * search.flops;
   if (choice->layout == LAYOUT_EXTRUDED)
     return (kernel_cost){cell.flops, (3 + blending + part->base_faces / 2.0) * state_bytes};
-  if (choice->layout == LAYOUT_HIERARCHICAL)
+  if (follows_a_pattern(part, choice))
     return (kernel_cost){cell.flops + converting + 1.5 * (1 - 1.0 / part->refinement) * plain_flops,
                          (2 + blending) * state_bytes +
                              (second_order * 6 * 48 + 3 * (8 + state_bytes)) / part->refinement};
   cell.bytes += (last || part->local_steps) * search.bytes;
-  if (choice->variant == VARIANT_STAGED)
+  if (stores_fluxes(part, choice))
     return (kernel_cost){cell.flops, cell.bytes + slots / 2 * state_bytes};
   return (kernel_cost){cell.flops + slots / 2 * face.flops + caches_blocks(part, choice) * converting,
                        cell.bytes + slots / 2 * face.bytes + rows +

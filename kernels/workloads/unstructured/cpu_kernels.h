@@ -77,12 +77,13 @@ INLINE slope_pair slopes_at(const mesh_scratch *s, face_tables faces, int side, 
   return face_slopes(centre, get(&s->centres[!side], i), around, slots);
 }
 
+INLINE void put_slopes(mesh_scratch *s, index64 i, slope_pair slopes) {
+  put(&s->slopes[0], i, slopes.upstream);
+  put(&s->slopes[1], i, slopes.downstream);
+}
+
 INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 count, int slots) {
-  EACH_LANE (i, 0, count) {
-    slope_pair slopes = slopes_at(s, faces, side, i, slots);
-    put(&s->slopes[0], i, slopes.upstream);
-    put(&s->slopes[1], i, slopes.downstream);
-  }
+  EACH_LANE (i, 0, count) put_slopes(s, i, slopes_at(s, faces, side, i, slots));
 }
 
 /* A SIMD loop needs its choices as constants. These run a statement with them so named. */
@@ -108,16 +109,20 @@ INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 cou
 #define WITH_UPDATE(stage, ...)                                                                              \
   WITH_FLAG(blends, (stage).blends, WITH_FLAG(local_steps, (stage).local_steps, __VA_ARGS__))
 
+static void limit_slopes(mesh_scratch *s, int side, index64 count, int chosen) {
+  WITH_SLOPES(chosen, EACH_LANE (i, 0, count) put(
+                          &s->sides[side], i,
+                          face_value(get(&s->centres[side], i),
+                                     (slope_pair){get(&s->slopes[0], i), get(&s->slopes[1], i)}, limiter)));
+}
+
 /* From the rows of centres and of this side's neighbours. */
 static void limit_sides(mesh_scratch *s, face_tables faces, int side, index64 count, int slots, int chosen) {
   if (slots == FEW_SLOTS)
     sum_slopes(s, faces, side, count, FEW_SLOTS);
   else
     sum_slopes(s, faces, side, count, MOST_SLOTS);
-  WITH_SLOPES(chosen, EACH_LANE (i, 0, count) put(
-                          &s->sides[side], i,
-                          face_value(get(&s->centres[side], i),
-                                     (slope_pair){get(&s->slopes[0], i), get(&s->slopes[1], i)}, limiter)));
+  limit_slopes(s, side, count, chosen);
 }
 
 /* `count` is a multiple of four. */
@@ -140,13 +145,13 @@ static void reconstruct(const mesh_work *work, face_tables faces, int side, inde
 }
 
 /* HLLC in three loops, so that the divisions of many faces overlap. */
-static void solve_sides(mesh_scratch *s, const row sides[2], face_tables faces, index64 count,
+static void solve_sides(mesh_scratch *s, const row *first, const row *second, face_tables faces, index64 count,
                         const ideal_gas gas, real *fluxes, index64 spacing) {
   const int *seconds = faces.sides + faces.stride;
   EACH_LANE (i, 0, count) {
     face_frame frame = frame_in(faces, i);
-    state left = facing(get(&sides[0], i), frame),
-          right = facing_back(left, get(&sides[1], i), seconds[i] & 1, frame);
+    state left = facing(get(first, i), frame),
+          right = facing_back(left, get(second, i), seconds[i] & 1, frame);
     put(&s->facing[0], i, left);
     put(&s->facing[1], i, right);
     s->sound[i] = larger_sound_speed(temperature(left), temperature(right), gas);
@@ -155,7 +160,7 @@ static void solve_sides(mesh_scratch *s, const row sides[2], face_tables faces, 
     s->contact[i] = contact_speed(get(&s->facing[0], i), get(&s->facing[1], i), s->sound[i], 0);
   EACH_LANE (i, 0, count)
     store_state(fluxes, spacing, i,
-                flux_of_waves(get(&sides[0], i), get(&sides[1], i), along_x(get(&s->facing[0], i)),
+                flux_of_waves(get(first, i), get(second, i), along_x(get(&s->facing[0], i)),
                               along_x(get(&s->facing[1], i)), s->sound[i], s->contact[i], frame_in(faces, i),
                               gas));
 }
@@ -169,7 +174,19 @@ static void solve_faces(const mesh_work *work, face_tables faces, index64 count,
   gather(&s->centres[0], work->primitives, faces.sides, 0, count);
   gather(&s->centres[1], work->primitives, seconds, 1, count);
   for (int side = 0; side < 2 && second_order; side++) reconstruct(work, faces, side, count);
-  solve_sides(s, second_order ? s->sides : s->centres, faces, count, work->p.gas, fluxes, spacing);
+  const row *sides = second_order ? s->sides : s->centres;
+  solve_sides(s, sides, sides + 1, faces, count, work->p.gas, fluxes, spacing);
+}
+
+INLINE face_tables loose_faces(const mesh_scratch *s) {
+  return (face_tables){s->loose_sides, s->loose_frames, s->loose_weights, CHUNK};
+}
+
+/* All that `solve_sides` needs of a face. */
+INLINE void put_loose_face(mesh_scratch *s, index64 i, face_frame frame, int is_wall) {
+  s->loose_sides[CHUNK + i] = is_wall;
+  EACH (d, DIM) s->loose_frames[(index64)d * CHUNK + i] = frame.normal[d];
+  s->loose_frames[(index64)DIM * CHUNK + i] = frame.area;
 }
 
 INLINE face_tables faces_from(face_tables faces, index64 first) {
@@ -282,7 +299,7 @@ static face_tables collect_faces(const mesh_work *work, face_tables faces, const
     EACH (n, DIM + 1) s->loose_frames[(index64)n * CHUNK + i] = one.frames[n * one.stride];
     for (index64 n = 0; n < weights; n++) s->loose_weights[n * CHUNK + i] = one.weights[n * one.stride];
   }
-  return (face_tables){s->loose_sides, s->loose_frames, s->loose_weights, CHUNK};
+  return loose_faces(s);
 }
 
 /* With no stored fluxes each cell solves all its faces, and so each face is solved twice. */
@@ -312,6 +329,3 @@ static void update_cells(const native_task *task, bool last) {
 
 static void update_task(const native_task *task) { update_cells(task, false); }
 static void update_last_task(const native_task *task) { update_cells(task, true); }
-
-#define NATIVE_CHUNKED(name)                                                                                 \
-  { #name, name##_task, sizeof(mesh_scratch) }

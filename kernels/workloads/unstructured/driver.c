@@ -103,7 +103,7 @@ static void run_uncached(solver *s) {
     map(s, "ghost_points", s->part->ghost_count);
     map(s, "reconstruct", s->order.at.stencils.padded_cells * s->part->faces);
   }
-  if (s->device.choice.variant == VARIANT_STAGED) {
+  if (stores_fluxes(s->part, &s->device.choice)) {
     map(s, unstructured_flux_kernel(s->part), s->order.blocks->faces);
     show(s, unstructured_flux_kernel(s->part), SHOW_FLUXES, s->buffers.fluxes);
   }
@@ -289,8 +289,7 @@ static void allocate_states(solver *s) {
     s->buffers.primitives = session_allocate_reals(
         device, 1,
         VARIABLES * (s->parameters.spacing + s->order.at.stencils.sides * s->part->stencils.points));
-
-  if (device->choice.variant == VARIANT_STAGED)
+  if (stores_fluxes(s->part, &device->choice))
     s->buffers.fluxes = session_allocate_reals(device, 1, (int64_t)VARIABLES * s->order.blocks->faces);
   if (device->choice.info.has_groups && device->choice.arrays == PLACE_ON_DEVICE)
     s->mirror = session_allocate(device, MEMORY_PINNED, state_bytes(s)).handle;
@@ -308,7 +307,7 @@ static const char *create(const eulermark_problem *problem, const eulermark_harn
   UNSTRUCTURED_SOLVER.source(problem, &link->choice, &source);
   session_open(&s->device, &link->choice, &source);
   link->device = &s->device;
-  if (follows_a_pattern(&link->choice) && !session_error(&s->device))
+  if (follows_a_pattern(part, &link->choice) && !session_error(&s->device))
     pattern_driver_open(&s->pattern, &s->device, problem, &s->order, &s->buffers);
   else if (!session_error(&s->device) &&
            arrangement_create(problem, &link->choice, &s->order, &s->device.error))

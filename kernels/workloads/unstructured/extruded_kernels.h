@@ -13,33 +13,47 @@ INLINE state span_flux(index64 row, index64 layer, extruded_parameters p, mesh_b
   return load_state(b.fluxes, p.at.flux_spacing, row * p.at.pitch + SPAN_MARGIN + layer);
 }
 
+INLINE face_frame frame_of_row(index64 row, extruded_parameters p, mesh_buffers b) {
+  face_tables frames = {0, TABLE(real, frames) + 4 * row, 0, 1};
+  return frame_in(frames, 0);
+}
+
+INLINE void put_span_flux(index64 row, index64 layer, state flux, extruded_parameters p, mesh_buffers b) {
+  store_state(b.fluxes, p.at.flux_spacing, row * p.at.pitch + SPAN_MARGIN + layer, flux);
+}
+
 INLINE void solve_in_row(index64 row, index64 layer, state first, state second, int is_wall,
                          extruded_parameters p, mesh_buffers b) {
-  face_tables frames = {0, TABLE(real, frames) + 4 * row, 0, 1};
-  store_state(b.fluxes, p.at.flux_spacing, row * p.at.pitch + SPAN_MARGIN + layer,
-              flux_across(first, second, is_wall, frame_in(frames, 0), p.stage.gas));
+  put_span_flux(row, layer, flux_across(first, second, is_wall, frame_of_row(row, p, b), p.stage.gas), p, b);
+}
+
+INLINE GLOBAL real *conserved_rows(extruded_parameters p, mesh_buffers b) {
+  return b.primitives + VARIABLES * p.at.primitive_spacing;
+}
+
+INLINE void copy_to_rows(index64 index, index64 spot, extruded_parameters p, mesh_buffers b) {
+  const state u = load_state(b.input, p.stage.spacing, spot);
+  store_state(b.primitives, p.at.primitive_spacing, index, primitive(u, p.stage.gas, 0));
+  if (p.stage.points) store_state(conserved_rows(p, b), p.at.primitive_spacing, index, u);
 }
 
 INLINE void span_primitives_at(index64 layer, index64 column, index64 k, extruded_parameters p,
                                mesh_buffers b) {
-  store_state(b.primitives, p.at.primitive_spacing, column * p.at.pitch + SPAN_MARGIN + layer,
-              primitive(load_state(b.input, p.stage.spacing, column * p.at.layers + layer), p.stage.gas, 0));
+  copy_to_rows(column * p.at.pitch + SPAN_MARGIN + layer, column * p.at.layers + layer, p, b);
 }
 MAP_KERNEL(span_primitives, extruded_parameters, mesh_buffers)
 
 /* The ends of each row, and the rows of the halo and the ghosts. */
 INLINE void span_margins_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
   GLOBAL const int *pair = TABLE(int, copies) + 2 * i;
-  store_state(b.primitives, p.at.primitive_spacing, pair[0],
-              primitive(load_state(b.input, p.stage.spacing, pair[1]), p.stage.gas, 0));
+  copy_to_rows(pair[0], pair[1], p, b);
 }
 MAP_KERNEL(span_margins, extruded_parameters, mesh_buffers)
 
 /* The neighbours along the span have no weight in the plane, but count toward roughness. */
-INLINE state plane_side(index64 layer, GLOBAL const plane_face *face, int side, extruded_parameters p,
-                        mesh_buffers b, int limiter, int slots) {
+INLINE slope_pair plane_slopes(index64 layer, GLOBAL const plane_face *face, int side, extruded_parameters p,
+                               mesh_buffers b, int slots) {
   state centre = span_cell(face->sides[side], layer, p, b);
-  if (limiter == EULERMARK_FIRST_ORDER) return centre;
   neighbourhood around;
   EACH (slot, slots) {
     around.changes[slot] = difference(span_cell(face->neighbours[side][slot], layer, p, b), centre);
@@ -49,10 +63,14 @@ INLINE state plane_side(index64 layer, GLOBAL const plane_face *face, int side, 
   EACH (end, 2)
     around.changes[slots + end] =
         difference(span_cell(face->sides[side], layer + 2L * end - 1, p, b), centre);
-  return face_value(centre,
-                    weighted_slopes(centre, span_cell(face->sides[!side], layer, p, b), around, slots,
-                                    is_rough(centre, around, slots + 2)),
-                    limiter);
+  return weighted_slopes(centre, span_cell(face->sides[!side], layer, p, b), around, slots,
+                         is_rough(centre, around, slots + 2));
+}
+
+INLINE state plane_side(index64 layer, GLOBAL const plane_face *face, int side, extruded_parameters p,
+                        mesh_buffers b, int limiter, int slots) {
+  state centre = span_cell(face->sides[side], layer, p, b);
+  return limiter == EULERMARK_FIRST_ORDER ? centre : face_value(centre, plane_slopes(layer, face, side, p, b, slots), limiter);
 }
 
 INLINE void solve_plane_face(index64 layer, index64 row, extruded_parameters p, mesh_buffers b, int limiter,
@@ -62,17 +80,24 @@ INLINE void solve_plane_face(index64 layer, index64 row, extruded_parameters p, 
                plane_side(layer, face, 1, p, b, limiter, slots), face->is_wall, p, b);
 }
 
-INLINE state straight_side(state behind, state centre, state beyond, int limiter) {
-  slope_pair slopes = {difference(centre, behind), difference(beyond, centre)};
-  return limiter == EULERMARK_FIRST_ORDER ? centre : face_value(centre, slopes, limiter);
+/* Of the face above a layer. Its first side looks up the span, and its second down. */
+INLINE slope_pair span_slopes(index64 layer, index64 column, int side, extruded_parameters p, mesh_buffers b) {
+  const index64 own = layer + side, way = 1 - 2 * side;
+  const state centre = span_cell(column, own, p, b);
+  slope_pair slopes = {difference(centre, span_cell(column, own - way, p, b)),
+                       difference(span_cell(column, own + way, p, b), centre)};
+  return slopes;
+}
+
+INLINE state span_side(index64 layer, index64 column, int side, extruded_parameters p, mesh_buffers b, int limiter) {
+  state centre = span_cell(column, layer + side, p, b);
+  return limiter == EULERMARK_FIRST_ORDER ? centre : face_value(centre, span_slopes(layer, column, side, p, b), limiter);
 }
 
 INLINE void solve_span_face(index64 layer, index64 column, extruded_parameters p, mesh_buffers b,
                             int limiter) {
-  state below = span_cell(column, layer, p, b), above = span_cell(column, layer + 1, p, b);
-  solve_in_row(p.at.plane_faces + column, layer,
-               straight_side(span_cell(column, layer - 1, p, b), below, above, limiter),
-               straight_side(span_cell(column, layer + 2, p, b), above, below, limiter), 0, p, b);
+  solve_in_row(p.at.plane_faces + column, layer, span_side(layer, column, 0, p, b, limiter),
+               span_side(layer, column, 1, p, b, limiter), 0, p, b);
 }
 
 INLINE cell_size column_size(index64 column, extruded_parameters p, mesh_buffers b) {
@@ -94,6 +119,7 @@ INLINE real update_in_column(index64 layer, index64 column, real dt, extruded_pa
 }
 
 #if HAS_GROUPS
+#if !POINTS
 INLINE void plane_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
   solve_plane_face(i, j, p, b, LIMITER, BASE_SLOTS);
 }
@@ -103,6 +129,7 @@ INLINE void span_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters 
   solve_span_face(i, j, p, b, LIMITER);
 }
 RESIDENT_MAP_KERNEL(span_fluxes, 4, extruded_parameters, mesh_buffers)
+#endif
 
 INLINE void span_update_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
   if (!HALTED(CLOCK(b)))
@@ -148,7 +175,7 @@ static void span_update_last_task(const native_task *task) {
   span_search_task(task);
 }
 
-#define PATTERN_NATIVE_KERNELS                                                                               \
+#define EXTRUDED_NATIVE_KERNELS                                                                               \
   NATIVE_MAP(span_primitives), NATIVE_MAP(span_margins), NATIVE_MAP(plane_fluxes), NATIVE_MAP(span_fluxes),  \
       NATIVE_MAP(span_update), NATIVE_MAP(span_update_last)
 #endif

@@ -2,21 +2,10 @@
 #include "kernels/workloads/unstructured/patterns.h"
 
 #include "domain/mesh_internal.h"
-#include "domain/mesh_order.h"
 #include "reference/unstructured/unstructured.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-bool order_units(const eulermark_unstructured *part, int64_t each, int32_t *along, failure *why) {
-  double(*centres)[3];
-  if (!ALLOCATE(centres, part->cells / each, why)) return false;
-  for (int64_t unit = 0; unit < part->cells / each; unit++)
-    memcpy(centres[unit], part->centres[unit * each], sizeof *centres);
-  bool ordered = curve_order(2, (const double(*)[3])centres, part->cells / each, along, why);
-  free(centres);
-  return ordered;
-}
 
 typedef struct {
   const arrangement *order;
@@ -60,6 +49,24 @@ static bool holds_face(const eulermark_unstructured *part, int64_t slot) {
          (!(part->back[slot] & EULERMARK_SECOND_SIDE) || part->across[slot] >= part->cells);
 }
 
+/* A ghost gets the stencil of a cell that has no polynomial. */
+static void put_stencil(const extrusion *work, int64_t side, int64_t place, int face) {
+  const eulermark_unstructured *part = work->order->part;
+  const eulermark_stencils *wide = &part->stencils;
+  const extruded_offsets *at = &work->made->extruded;
+  const bool has_stencil = place < wide->cells;
+  const int64_t slot = has_stencil ? unstructured_stencil_slot(part, place, face) : 0;
+  for (int64_t member = 0, entry = side * wide->members; member < wide->members; member++, entry++) {
+    double weights[PLANE_SUMS] = {0};
+    for (int sum = 0; sum < PLANE_SUMS && has_stencil; sum++)
+      weights[sum] = sum < PLANE_POINTS ? wide->weights[(slot * PLANE_POINTS + sum) * wide->members + member]
+                                        : wide->misfits[slot * wide->members + member];
+    put_reals(work->order, work->made->tables + at->weights, entry * PLANE_SUMS, 1, weights, PLANE_SUMS);
+    ((int32_t *)(work->made->tables + at->members))[entry] =
+        work->rows[has_stencil ? wide->places[place * wide->members + member] : place];
+  }
+}
+
 static void put_plane_face(const extrusion *work, int64_t slot, int64_t face) {
   const eulermark_unstructured *part = work->order->part;
   const extruded_offsets *at = &work->made->extruded;
@@ -77,6 +84,7 @@ static void put_plane_face(const extrusion *work, int64_t slot, int64_t face) {
       for (int slope = 0; slope < 2 && has_slopes; slope++)
         entry->weights[side][slope][k] = part->weights[(2 * sides.slots[side] + slope) * part->faces + k];
     }
+    if (unstructured_is_high_order(part)) put_stencil(work, 2 * face + side, place, (int)(sides.slots[side] % part->faces));
     if (place < part->cells)
       ((int32_t *)(tables + at->column_faces))[(int64_t)PLANE_SLOTS * work->rows[place] +
                                                sides.slots[side] % part->faces] =
@@ -109,12 +117,12 @@ static void fill_columns(const extrusion *work) {
 /* With no table it only counts. */
 static int64_t list_copies(const extrusion *work, int32_t *pairs) {
   const eulermark_unstructured *part = work->order->part;
-  const int64_t layers = part->layers, pitch = work->made->extruded.pitch;
+  const int64_t layers = part->layers, pitch = work->made->extruded.pitch, reach = work->made->extruded.reach;
   int64_t count = 0;
   for (int64_t place = 0; place < part->places + part->ghost_count; place++) {
     int64_t layer = work->layers[place];
-    if (place < part->cells && layer >= 2 && layer < layers - 2) continue;
-    for (int64_t image = layer - (layer + 2) / layers * layers; image < layers + 2; image += layers) {
+    if (place < part->cells && layer >= reach && layer < layers - reach) continue;
+    for (int64_t image = layer - (layer + reach) / layers * layers; image < layers + reach; image += layers) {
       if (place < part->cells && image == layer) continue;
       if (pairs) pairs[2 * count] = (int32_t)(work->rows[place] * pitch + SPAN_MARGIN + image);
       if (pairs) pairs[2 * count + 1] = spot_of(work->order, place);
@@ -129,15 +137,16 @@ static bool make_tables(extrusion *work, failure *why) {
   const int64_t own = part->cells / part->layers, real_bytes = work->order->real_bytes;
   pattern_tables *made = work->made;
   extruded_offsets *at = &made->extruded;
-  *at = (extruded_offsets){.layers = part->layers,
-                           .pitch = divide_up(part->layers + 2, SPAN_MARGIN) * SPAN_MARGIN + SPAN_MARGIN,
-                           .plane_slots = part->base_faces};
+  *at = (extruded_offsets){.layers = part->layers, .reach = unstructured_is_high_order(part) ? 3 : 2};
+  at->pitch = divide_up(at->layers + at->reach, SPAN_MARGIN) * SPAN_MARGIN + SPAN_MARGIN;
   for (int64_t column = 0; column < own; column++)
     for (int slot = 0; slot < part->base_faces; slot++)
       at->plane_faces += holds_face(part, column * part->layers * part->faces + slot);
-  made->primitive_count = at->primitive_spacing = (divide_up(work->row_count * at->pitch, 32) | 1) * 32;
+  /* Spare SIMD lanes read past the last row. */
+  at->primitive_spacing = (divide_up(work->row_count * at->pitch + FACE_PADDING, 32) | 1) * 32;
+  made->primitive_count = (1 + unstructured_is_high_order(part)) * at->primitive_spacing;
   made->flux_count = at->flux_spacing = (divide_up((at->plane_faces + own) * at->pitch, 32) | 1) * 32;
-  if (made->primitive_count > INT32_MAX)
+  if (at->primitive_spacing > INT32_MAX)
     return FAIL(why, FAILURE_INPUT, "a part of this mesh is too large for 32-bit numbers; use more --parts");
   made->copy_count = list_copies(work, NULL);
   at->faces = reserve_table(made, at->plane_faces, sizeof(plane_face));
@@ -145,6 +154,8 @@ static bool make_tables(extrusion *work, failure *why) {
   at->column_faces = reserve_table(made, PLANE_SLOTS * own, sizeof(int32_t));
   at->sizes = reserve_table(made, 4 * own, real_bytes);
   at->copies = reserve_table(made, 2 * made->copy_count, sizeof(int32_t));
+  at->members = reserve_table(made, 2 * at->plane_faces * part->stencils.members, sizeof(int32_t));
+  at->weights = reserve_table(made, 2 * at->plane_faces * part->stencils.members * PLANE_SUMS, real_bytes);
   if (!ALLOCATE(made->tables, made->table_bytes, why)) return false;
   fill_columns(work);
   list_copies(work, (int32_t *)(made->tables + at->copies));

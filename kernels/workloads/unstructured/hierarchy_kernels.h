@@ -228,7 +228,7 @@ static void gather_seam_cells(row *to, const seam_face *seams, index64 count, in
 
 static void solve_seams(const mesh_work *work, const seam_face *seams, const real *frames, index64 count) {
   mesh_scratch *s = work->scratch;
-  const face_tables faces = {s->loose_sides, s->loose_frames, s->loose_weights, CHUNK};
+  const face_tables faces = loose_faces(s);
   const bool second_order = work->p.limiter != EULERMARK_FIRST_ORDER;
   for (index64 i = 0; i < CHUNK; i++) {
     index64 seam = least_index(i, count - 1);
@@ -243,7 +243,8 @@ static void solve_seams(const mesh_work *work, const seam_face *seams, const rea
       gather_seam_cells(&s->neighbours[slot], seams, count, side, 1 + slot, work);
     limit_sides(s, faces, side, CHUNK, 3, work->p.limiter);
   }
-  solve_sides(s, second_order ? s->sides : s->centres, faces, CHUNK, work->p.gas, s->solved.values, CHUNK);
+  const row *sides = second_order ? s->sides : s->centres;
+  solve_sides(s, sides, sides + 1, faces, CHUNK, work->p.gas, s->solved.values, CHUNK);
 }
 
 static void seams_task(const native_task *task) {
@@ -268,14 +269,9 @@ static void solve_fine_faces(const lane_work work, int first, int end, bool is_w
       fine_side(work, face, lane, side, weighted, limiter))
     WITH_LIMITER(p.stage.limiter, if (is_weighted) PUT_SIDES(1); else PUT_SIDES(0));
   }
-  EACH_PLACE (face, lane, first, end) {
-    face_frame frame = fine_frame(work, face, lane);
-    EACH (n, 3)
-      s->loose_frames[(index64)n * CHUNK + (index64)(face - first) * GROUP_LANES + lane] =
-          n < DIM ? frame.normal[n % DIM] : frame.area;
-  }
-  static const int no_walls[2 * CHUNK];
-  solve_sides(s, s->sides, (face_tables){no_walls, s->loose_frames, NULL, CHUNK},
+  EACH_PLACE (face, lane, first, end)
+    put_loose_face(s, (index64)(face - first) * GROUP_LANES + lane, fine_frame(work, face, lane), 0);
+  solve_sides(s, &s->sides[0], &s->sides[1], loose_faces(s),
               (index64)(end - first) * GROUP_LANES, p.stage.gas,
               work.local_rows->fluxes + (index64)first * GROUP_LANES, (index64)LOCAL_FLUXES * GROUP_LANES);
 }
@@ -312,7 +308,5 @@ static void coarse_stage_task(const native_task *task) { run_lane_group(task, fa
 static void coarse_stage_last_task(const native_task *task) { run_lane_group(task, true); }
 
 #define PATTERN_NATIVE_KERNELS                                                                               \
-  {"seams", seams_task, sizeof(mesh_scratch)}, {"coarse_stage", coarse_stage_task, sizeof(lane_scratch)}, {  \
-    "coarse_stage_last", coarse_stage_last_task, sizeof(lane_scratch)                                        \
-  }
+  NATIVE_TILE(seams, mesh_scratch), NATIVE_TILE(coarse_stage, lane_scratch), NATIVE_TILE(coarse_stage_last, lane_scratch)
 #endif

@@ -5,6 +5,23 @@
 
 #define STENCIL_TABLE(type, name) ((GLOBAL const type *)(b.tables + p.at.stencils.name))
 
+typedef struct {
+  GLOBAL const int *members;
+  GLOBAL const real *weights;
+  GLOBAL const float *misfits;
+} tile_tables;
+
+INLINE tile_tables tables_of_tile(index64 tile, int faces, int points, int members, mesh_parameters p,
+                                  mesh_buffers b) {
+  tile_models models = {(int)tile, (int)tile};
+  if (p.at.stencils.models) models = STENCIL_TABLE(tile_models, models)[tile];
+  tile_tables tables = {
+      STENCIL_TABLE(int, members) + (index64)models.members * members * STENCIL_TILE,
+      STENCIL_TABLE(real, weights) + weight_index(models.weights, 0, 0, 0, faces, points, members, HAS_GROUPS),
+      STENCIL_TABLE(float, misfits) + weight_index(models.weights, 0, 0, 0, faces, 1, members, HAS_GROUPS)};
+  return tables;
+}
+
 /* One point's values at all the sides follow the cells' primitives. A CPU keeps a side's variables together,
  * and a GPU apart. */
 INLINE GLOBAL real *values_of_point(int point, mesh_parameters p, mesh_buffers b) {

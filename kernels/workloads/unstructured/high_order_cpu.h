@@ -1,129 +1,142 @@
-/* The option "+nxo" on a CPU. SIMD lanes are a tile's cells, and the weights stream through in order. MUSCL's
- * values and the fluxes come from the loops of cpu_kernels.h. */
+/* The option "+nxo" on a CPU. SIMD lanes are a tile's cells, and the weights stream through in order. */
 #pragma once
 
 #include "domain/stencil.h"
-#include "kernels/workloads/unstructured/cpu_kernels.h"
 #include "kernels/workloads/unstructured/high_order_common.h"
+#include "kernels/workloads/unstructured/high_order_rows.h"
 
 typedef struct {
-  _Alignas(64) real values[VARIABLES * STENCIL_TILE];
-} tile_row;
+  lanes v[VARIABLES];
+} state_lanes;
 
 typedef struct {
   mesh_scratch common;
-  tile_row changes[MOST_MEMBERS];
-  row points[FEW_SLOTS][MOST_POINTS], misfits[FEW_SLOTS], conserved, misfit_scales, point_scales, flux, sum;
-  _Alignas(64) real doubt[CHUNK];
-  int cells[CHUNK], beyond[CHUNK], has_polynomial[CHUNK];
+  cell_rows cells;
+  side_rows sides[FEW_SLOTS];
+  state_lanes changes[MOST_MEMBERS];
 } stencil_scratch;
 
-INLINE state in_tile(const tile_row *from, index64 lane) {
-  return load_state(from->values, STENCIL_TILE, lane);
-}
+/* How many sums fit in sixteen registers. */
+enum { SUMS_AT_ONCE = 3, LINE = 64 };
+#ifndef AHEAD
+#define AHEAD 4096
+#endif
 
-/* Bytes. The gathers ask for weights too, beyond these, so that the memory is never idle. */
-enum { AHEAD = 2048, LINE = 64, LINES_A_MEMBER = 3 };
+/* Some lanes of a tile, and where their tables start. */
+typedef struct {
+  const real *states, *weights;
+  const int *members;
+  const float *misfits;
+  index64 first; /* in the chunk */
+} stencil_lanes;
 
-/* One of the two kinds of weight is null. */
-INLINE void sum_members(row *to, index64 first, const tile_row *changes, int members, const real *weights,
-                        const float *misfits) {
-
-  real sums[VARIABLES][STENCIL_TILE] = {{0}};
-  for (int member = 0; member < members; member++) {
-    const index64 at = (index64)member * STENCIL_TILE;
-    __builtin_prefetch((misfits ? (const char *)(misfits + at) : (const char *)(weights + at)) + AHEAD);
-    _Pragma("GCC unroll 1") EACH_LANE (lane, 0, STENCIL_TILE) {
-      real weight = misfits ? misfits[at + lane] : weights[at + lane];
-      EACH (n, VARIABLES) sums[n][lane] = FMA(weight, in_tile(changes + member, lane).v[n], sums[n][lane]);
-    }
+INLINE void gather_changes(stencil_scratch *s, stencil_lanes at, const mesh_parameters *p) {
+  state_lanes centre;
+  EACH (n, VARIABLES) centre.v[n] = lanes_at(lanes_in(&s->cells.conserved, n, at.first));
+  for (index64 member = 0; member < p->members; member++) {
+    const int *members = at.members + member * STENCIL_TILE;
+    __builtin_prefetch(members + 2L * STENCIL_TILE * p->members);
+    EACH (n, VARIABLES)
+      s->changes[member].v[n] = gathered_lanes(at.states + n * p->spacing, members) - centre.v[n];
   }
-  EACH (n, VARIABLES) memcpy(to->values + (index64)n * CHUNK + first, sums[n], sizeof sums[n]);
+  _Pragma("GCC unroll 1") EACH_LANE (lane, 0, WIDTH) {
+    state variation = zero_state();
+    EACH (member, FEW_SLOTS)
+      variation = add_magnitudes(variation, load_state((const real *)(s->changes + member), WIDTH, lane));
+    put(&s->cells.variation, at.first + lane, variation);
+  }
 }
 
-/* `first` is the tile's place in the chunk. */
-static void sum_tile(const mesh_work *work, stencil_scratch *s, index64 tile, index64 first) {
+/* A side's sums from `first` up to `end`, where the one after its last point is its misfit. */
+INLINE void sum_members(side_rows *to, const state_lanes *changes, stencil_lanes at, index64 members,
+                        int points, int first, int end) {
+  state_lanes sums[SUMS_AT_ONCE] = {0};
+  for (index64 member = 0; member < members; member++)
+    EACH (i, end - first) {
+      const real *weights = at.weights + (member * points + first + i) * STENCIL_TILE;
+      const float *misfits = at.misfits + member * STENCIL_TILE;
+      const bool is_point = first + i < points;
+      __builtin_prefetch(is_point ? (const char *)weights + AHEAD : (const char *)misfits + AHEAD / 4);
+      const lanes weight = is_point ? lanes_at(weights) : widened_lanes(misfits);
+      EACH (n, VARIABLES) sums[i].v[n] = fused_lanes(weight, changes[member].v[n], sums[i].v[n]);
+    }
+  EACH (i, end - first)
+    EACH (n, VARIABLES)
+      put_lanes(lanes_in(first + i < points ? &to->points[first + i] : &to->misfit, n, at.first), sums[i].v[n]);
+}
+
+INLINE void sum_sides(stencil_scratch *s, stencil_lanes at, index64 members, int points) {
+  for (int face = 0; face < FEW_SLOTS; face++) {
+    sum_members(&s->sides[face], s->changes, at, members, points, 0, DIM == 2 ? 3 : 2);
+    if (DIM == 3) sum_members(&s->sides[face], s->changes, at, members, points, 2, points + 1);
+    at.weights += members * points * STENCIL_TILE;
+    at.misfits += members * STENCIL_TILE;
+  }
+}
+
+static void sum_lanes(const mesh_work *work, stencil_scratch *s, index64 cell, index64 first) {
   const mesh_parameters p = work->p;
   const mesh_buffers b = work->b;
-  const real *weights =
-      STENCIL_TABLE(real, weights) + weight_index(tile, 0, 0, 0, FEW_SLOTS, p.points, p.members, 0);
-  const int *members = STENCIL_TABLE(int, members) + tile * p.members * STENCIL_TILE;
-  for (int member = 0; member < p.members; member++) {
-    tile_row *changes = s->changes + member;
-    gather_with(changes->values, STENCIL_TILE, b.input, 1, p.spacing,
-                members + (index64)member * STENCIL_TILE, 0, STENCIL_TILE);
-    __builtin_prefetch(members + (index64)(p.members + member) * STENCIL_TILE);
-    EACH (line, LINES_A_MEMBER)
-      __builtin_prefetch((const char *)weights + AHEAD + (index64)(LINES_A_MEMBER * member + line) * LINE);
-  }
-  for (int member = 0; member < p.members; member++)
-    _Pragma("GCC unroll 1") EACH_LANE (lane, 0, STENCIL_TILE)
-        store_state(s->changes[member].values, STENCIL_TILE, lane,
-                    difference(in_tile(s->changes + member, lane), get(&s->conserved, first + lane)));
-  _Pragma("GCC unroll 1") EACH_LANE (lane, 0, STENCIL_TILE) {
-    state variation = zero_state();
-    EACH (member, FEW_SLOTS) variation = add_magnitudes(variation, in_tile(s->changes + member, lane));
-    put(&s->misfit_scales, first + lane, misfit_scales(get(&s->conserved, first + lane), variation));
-    put(&s->point_scales, first + lane, point_scales(get(&s->common.centres[0], first + lane)));
-    s->has_polynomial[first + lane] = members[lane] != s->cells[first + lane];
-  }
-  for (int face = 0; face < FEW_SLOTS; face++) {
-    for (int point = 0; point < p.points; point++)
-      sum_members(&s->points[face][point], first, s->changes, p.members,
-                  weights + weight_index(0, face, point, 0, FEW_SLOTS, p.points, p.members, 0), NULL);
-    const float *misfits =
-        STENCIL_TABLE(float, misfits) + weight_index(tile, face, 0, 0, FEW_SLOTS, 1, p.members, 0);
-    if (misfits) sum_members(&s->misfits[face], first, s->changes, p.members, NULL, misfits);
-  }
-}
-
-/* Returns whether any cell needs MUSCL's value. */
-static bool judge_points(stencil_scratch *s, int face, int points, index64 count, ideal_gas gas) {
-  EACH_LANE (i, 0, count)
-    s->doubt[i] = doubt_in_fit(get(&s->misfits[face], i), get(&s->misfit_scales, i), s->has_polynomial[i]);
-  for (row *values = s->points[face]; values < s->points[face] + points; values++)
-    EACH_LANE (i, 0, count) {
-      state value = point_value(get(&s->conserved, i), get(values, i), gas);
-      put(values, i, value);
-      s->doubt[i] =
-          doubt_in_point(s->doubt[i], get(&s->common.centres[0], i), get(&s->point_scales, i), value);
-    }
-  int doubted = 0;
-  EACH_LANE (i, 0, count) doubted |= !(s->doubt[i] <= 1);
-  return doubted;
-}
-
-static void fall_back(const mesh_work *work, stencil_scratch *s, int face, index64 first, index64 count) {
-  const row *muscl = &s->common.centres[0];
-  if (work->p.limiter != EULERMARK_FIRST_ORDER) {
-    face_tables faces = faces_from(slopes_at_face(face, FEW_SLOTS, work->p, work->b), 0);
-    faces.sides = s->cells;
-    faces.weights += first;
-    for (index64 i = 0; i < count; i++)
-      s->beyond[i] = work->neighbours[(index64)s->cells[i] * FEW_SLOTS + face];
-    gather(&s->common.centres[1], work->primitives, s->beyond, 0, count);
-    reconstruct(work, faces, 0, count);
-    muscl = &s->common.sides[0];
-  }
-  for (row *values = s->points[face]; values < s->points[face] + work->p.points; values++)
-    EACH_LANE (i, 0, count) put(values, i, trusted_value(get(muscl, i), get(values, i), s->doubt[i]));
+  const index64 lane = cell % STENCIL_TILE;
+  const tile_tables tile = tables_of_tile(cell / STENCIL_TILE, FEW_SLOTS, p.points, p.members, p, b);
+  const stencil_lanes at = {b.input + cell - lane, tile.weights + lane, tile.members + lane,
+                            tile.misfits + lane, first};
+  EACH (i, WIDTH) s->cells.has_polynomial[first + i] = at.members[i] != lane + i;
+  gather_changes(s, at, &p);
+  if (p.points == MOST_POINTS)
+    sum_sides(s, at, p.members, MOST_POINTS);
+  else if (DIM == 3)
+    sum_sides(s, at, p.members, MOST_POINTS - 1);
 }
 
 /* The last tile's spare lanes repeat the last cell. */
+static void gather_neighbours(const mesh_work *work, index64 first, index64 count) {
+  mesh_scratch *s = work->scratch;
+  for (int slot = 0; slot < FEW_SLOTS; slot++) {
+    for (index64 i = 0; i < count; i++)
+      s->numbers[i] = work->neighbours[least_index(first + i, work->p.at.stencils.cells - 1) * FEW_SLOTS + slot];
+    gather(&s->neighbours[slot], work->primitives, s->numbers, 0, count);
+  }
+}
+
+static const row *muscl_at(const mesh_work *work, int face, index64 first, index64 count, bool *has_neighbours) {
+  mesh_scratch *s = work->scratch;
+  if (work->p.limiter == EULERMARK_FIRST_ORDER) return &s->centres[0];
+  face_tables slopes = slopes_at_face(face, FEW_SLOTS, work->p, work->b);
+  slopes.weights += first;
+  for (index64 weight = 0; weight < 2L * FEW_SLOTS; weight++)
+    prefetch_span(slopes.weights + weight * slopes.stride + CHUNK, CHUNK * sizeof(float));
+  if (!*has_neighbours) gather_neighbours(work, first, count);
+  *has_neighbours = true;
+  s->centres[1] = s->neighbours[face];
+  limit_sides(s, slopes, 0, count, FEW_SLOTS, work->p.limiter);
+  return &s->sides[0];
+}
+
 static void reconstruct_chunk(const mesh_work *work, stencil_scratch *s, index64 first, index64 count) {
   const mesh_parameters p = work->p;
   const mesh_buffers b = work->b;
-  for (index64 i = 0; i < count; i++) s->cells[i] = (int)least_index(first + i, p.at.stencils.cells - 1);
-  gather_with(s->conserved.values, CHUNK, b.input, 1, p.spacing, s->cells, 0, count);
-  gather(&s->common.centres[0], work->primitives, s->cells, 0, count);
-  for (index64 i = 0; i < count; i += STENCIL_TILE) sum_tile(work, s, (first + i) / STENCIL_TILE, i);
-  for (int face = 0; face < FEW_SLOTS; face++) {
-    if (judge_points(s, face, p.points, count, p.gas)) fall_back(work, s, face, first, count);
-    for (int point = 0; point < p.points; point++)
-      for (size_t i = 0; i < (size_t)count; i++)
-        put_point(point, first * FEW_SLOTS + side_of((index64)i, face, FEW_SLOTS),
-                  get(&s->points[face][point], (index64)i), p, b);
+  row *centres = &s->common.centres[0];
+  bool has_neighbours = false;
+  EACH_LANE (i, 0, count) {
+    const state u = load_state(b.input, p.spacing, first + i);
+    put(&s->cells.conserved, i, u);
+    put(centres, i, primitive(u, p.gas, 0));
   }
+  for (index64 i = 0; i < count; i += WIDTH) sum_lanes(work, s, first + i, i);
+  find_scales(&s->cells, centres, count);
+  for (int face = 0; face < FEW_SLOTS; face++) {
+    side_rows *sides = &s->sides[face];
+    if (judge_points(sides, &s->cells, centres, p.points, count, p.gas))
+      fall_back(sides, muscl_at(work, face, first, count, &has_neighbours), p.points, count);
+  }
+  for (index64 tile = 0; tile < count; tile += STENCIL_TILE)
+    for (int face = 0; face < FEW_SLOTS; face++)
+      for (int point = 0; point < p.points; point++) {
+        real *to = values_of_point(point, p, b) + side_of(first + tile, face, FEW_SLOTS) * VARIABLES;
+        _Pragma("GCC unroll 1") EACH_LANE (lane, 0, STENCIL_TILE)
+          store_state(to, 1, lane * VARIABLES, get(&s->sides[face].points[point], tile + lane));
+      }
 }
 
 /* A task takes the tiles that start among its sides. */
@@ -137,57 +150,23 @@ static void reconstruct_task(const native_task *task) {
 }
 
 /* Seen from a face, each point is a first-order scheme whose cells are the sides. */
-static mesh_work work_at_points(const native_task *task, face_tables *faces) {
-  mesh_work work = work_in_memory(task, faces);
-  work.p.limiter = EULERMARK_FIRST_ORDER;
-  return work;
-}
-
-static void solve_points(mesh_work *work, stencil_scratch *s, face_tables faces, index64 count) {
-  memset(&s->sum, 0, sizeof s->sum);
-  for (int point = 0; point < work->p.points; point++) {
-    const real share = work->p.shares[point];
-    work->primitives.values = values_of_point(point, work->p, work->b);
-    solve_faces(work, faces, count, s->flux.values, CHUNK);
-    EACH_LANE (i, 0, count) put(&s->sum, i, add_scaled(get(&s->sum, i), share, get(&s->flux, i)));
-  }
-}
-
 static void point_fluxes_task(const native_task *task) {
   face_tables faces;
-  mesh_work work = work_at_points(task, &faces);
-  stencil_scratch *s = task->scratch;
+  mesh_work work = work_in_memory(task, &faces);
+  mesh_scratch *s = work.scratch;
+  work.p.limiter = EULERMARK_FIRST_ORDER;
   for (index64 first = task->cells.lower[0]; first < task->cells.upper[0]; first += CHUNK) {
-    index64 count = least_index(CHUNK, task->cells.upper[0] - first);
-    solve_points(&work, s, faces_from(faces, first), padded_faces(count));
-    for (index64 i = 0; i < count; i++)
-      store_state(work.b.fluxes, 1, (first + i) * VARIABLES, get(&s->sum, i));
-  }
-}
-
-static void integrate_cells(const native_task *task, bool last) {
-  face_tables faces;
-  mesh_work work = work_at_points(task, &faces);
-  stencil_scratch *s = task->scratch;
-  for (index64 first = task->cells.lower[0]; first < task->cells.upper[0]; first += CHUNK) {
-    index64 count = least_index(CHUNK, task->cells.upper[0] - first), padded = padded_faces(count);
-    memset(&s->common.outflow, 0, sizeof s->common.outflow);
-    for (int slot = 0; slot < FEW_SLOTS; slot++) {
-      const int *codes = codes_from(&work, slot, first);
-      solve_points(&work, s, collect_faces(&work, faces, codes, padded), padded);
-      add_faces(&s->common.outflow, codes, &s->sum, padded);
+    const index64 count = least_index(CHUNK, task->cells.upper[0] - first);
+    for (int point = 0; point < work.p.points; point++) {
+      work.primitives.values = values_of_point(point, work.p, work.b);
+      solve_faces(&work, faces_from(faces, first), padded_faces(count), s->solved.values, CHUNK);
+      add_point(&s->outflow, &s->solved, point, work.p.shares[point], padded_faces(count));
     }
-    advance_cells(&work, first, count);
+    real *fluxes = work.b.fluxes + first * VARIABLES;
+    EACH_LANE (i, 0, count) store_state(fluxes, 1, i * VARIABLES, get(&s->outflow, i));
   }
-  if (last) search_output(&work, task->cells.lower[0], task->cells.upper[0]);
 }
-
-static void integrate_task(const native_task *task) { integrate_cells(task, false); }
-static void integrate_last_task(const native_task *task) { integrate_cells(task, true); }
-
-#define NATIVE_STENCILLED(name)                                                                              \
-  { #name, name##_task, sizeof(stencil_scratch) }
 
 #define HIGH_ORDER_NATIVE_KERNELS                                                                            \
-  NATIVE_MAP(ghost_points), NATIVE_MAP(restart), NATIVE_STENCILLED(reconstruct),                             \
-      NATIVE_STENCILLED(point_fluxes), NATIVE_STENCILLED(integrate), NATIVE_STENCILLED(integrate_last)
+  NATIVE_MAP(ghost_points), NATIVE_MAP(restart), NATIVE_TILE(reconstruct, stencil_scratch),                  \
+      NATIVE_TILE(point_fluxes, mesh_scratch)

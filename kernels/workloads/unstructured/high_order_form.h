@@ -9,12 +9,18 @@
 
 #define STENCIL_TILE 8
 
-/* The first four are byte offsets among the other tables. */
+/* Which tile's worth of each table a tile reads. In the hierarchical layout many read the same. */
 typedef struct {
-  index64 members; /* int: for each tile, member and cell */
+  int members, weights;
+} tile_models;
+
+/* The first five are byte offsets among the other tables. */
+typedef struct {
+  index64 members; /* int: for each tile, member and cell; counted from the tile's first cell */
   index64 weights; /* real: see `weight_index` */
   index64 misfits; /* float: the same, with one point */
   index64 slopes;  /* float: for each face, MUSCL's weights, each for `padded_cells` */
+  index64 models;  /* tile_models; the offset is 0 if each tile reads its own */
   index64 cells, padded_cells, sides;
 } stencil_offsets;
 
@@ -23,10 +29,10 @@ INLINE index64 side_of(index64 cell, int face, int faces) {
 }
 
 /* Where a tile's weights of one member at one point start. Each kind of device reads them in order: a group
- * takes all of a member's at once, and a CPU sums one point at a time. */
+ * takes all of a member's at once, and a CPU sums one face at a time. */
 INLINE index64 weight_index(index64 tile, int face, int point, int member, int faces, int points, int members,
                             int has_groups) {
   return (tile * faces * points * members + (has_groups ? (member * points + point) * faces + face
-                                                        : (face * points + point) * members + member)) *
+                                                        : (face * members + member) * points + point)) *
          STENCIL_TILE;
 }

@@ -6,18 +6,9 @@
 
 #if POINTS
 #include "kernels/workloads/unstructured/high_order_common.h"
+#endif
 
-typedef struct {
-  state changes[POINTS], misfit;
-} stencil_sums;
-
-/* One side's columns of the tables. */
-typedef struct {
-  GLOBAL const int *members;
-  GLOBAL const real *weights;
-  GLOBAL const float *misfits;
-} stencil_row;
-
+#if POINTS && !BASE_SLOTS
 /* The weights would push the states out of the caches. */
 #ifdef HAS_PTX
 #define READ_ONCE(address) __ldcs(address)
@@ -25,17 +16,17 @@ typedef struct {
 #define READ_ONCE(address) (*(address))
 #endif
 
-INLINE state change_to(stencil_row row, int member, state centre, mesh_parameters p, mesh_buffers b) {
-  return difference(load_state(b.input, p.spacing, row.members[member * STENCIL_TILE]), centre);
-}
-
-INLINE stencil_sums add_member(stencil_sums sums, stencil_row row, int member, state change) {
+/* `side` holds one side's columns of the tables, and `states` start at its tile. */
+INLINE stencil_sums add_member(stencil_sums sums, tile_tables side, int member, GLOBAL const real *states,
+                               state centre, mesh_parameters p) {
+  const state change = difference(load_state(states, p.spacing, side.members[member * STENCIL_TILE]), centre);
   EACH (point, POINTS) {
-    real weight = READ_ONCE(row.weights + weight_index(0, 0, point, member, SLOTS, POINTS, MEMBERS, 1));
-    sums.changes[point] = add_scaled(sums.changes[point], weight, change);
+    real weight = READ_ONCE(side.weights + weight_index(0, 0, point, member, SLOTS, POINTS, MEMBERS, 1));
+    sums.changes.at[point] = add_scaled(sums.changes.at[point], weight, change);
   }
-  float misfit = READ_ONCE(row.misfits + weight_index(0, 0, 0, member, SLOTS, 1, MEMBERS, 1));
+  float misfit = READ_ONCE(side.misfits + weight_index(0, 0, 0, member, SLOTS, 1, MEMBERS, 1));
   sums.misfit = add_scaled(sums.misfit, misfit, change);
+  if (member < SLOTS) sums.variation = add_magnitudes(sums.variation, change);
   return sums;
 }
 
@@ -49,31 +40,18 @@ INLINE void reconstruct_at(index64 i, index64 j, index64 k, mesh_parameters p, m
   const unsigned lane = (unsigned)i % STENCIL_TILE, face = (unsigned)i / STENCIL_TILE % SLOTS;
   const index64 tile = (unsigned)i / (STENCIL_TILE * SLOTS), cell = tile * STENCIL_TILE + lane;
   if (cell >= p.at.stencils.cells) return;
-  const stencil_row row = {
-      STENCIL_TABLE(int, members) + tile * MEMBERS * STENCIL_TILE + lane,
-      STENCIL_TABLE(real, weights) + weight_index(tile, face, 0, 0, SLOTS, POINTS, MEMBERS, 1) + lane,
-      STENCIL_TABLE(float, misfits) + weight_index(tile, face, 0, 0, SLOTS, 1, MEMBERS, 1) + lane};
-  const state centre = load_state(b.input, p.spacing, cell);
-  state variation = zero_state();
-  stencil_sums sums;
-  sums.misfit = zero_state();
-  EACH (point, POINTS) sums.changes[point] = zero_state();
-  EACH (member, SLOTS) {
-    state change = change_to(row, member, centre, p, b);
-    variation = add_magnitudes(variation, change);
-    sums = add_member(sums, row, member, change);
-  }
+  tile_tables side = tables_of_tile(tile, SLOTS, POINTS, MEMBERS, p, b);
+  side.members += lane;
+  side.weights += face * STENCIL_TILE + lane;
+  side.misfits += face * STENCIL_TILE + lane;
+  GLOBAL const real *states = b.input + tile * STENCIL_TILE;
+  const state centre = load_state(states, p.spacing, lane);
+  stencil_sums sums = empty_sums(side.members[0] != (int)lane);
+  EACH (member, SLOTS) sums = add_member(sums, side, member, states, centre, p);
   _Pragma("unroll 4") for (int member = SLOTS; member < MEMBERS; member++) sums =
-      add_member(sums, row, member, change_to(row, member, centre, p, b));
-
-  const state w = primitive(centre, p.gas, 0), scales = point_scales(w);
-  real doubt = doubt_in_fit(sums.misfit, misfit_scales(centre, variation), row.members[0] != cell);
-  EACH (point, POINTS) {
-    sums.changes[point] = point_value(centre, sums.changes[point], p.gas);
-    doubt = doubt_in_point(doubt, w, scales, sums.changes[point]);
-  }
-  const state muscl = muscl_at(cell, face, p, b);
-  EACH (point, POINTS) put_point(point, i, trusted_value(muscl, sums.changes[point], doubt), p, b);
+      add_member(sums, side, member, states, centre, p);
+  const point_values values = trusted_points(sums, POINTS, centre, muscl_at(cell, face, p, b), p.gas);
+  EACH (point, POINTS) put_point(point, i, values.at[point], p, b);
 }
 
 KERNEL(reconstruct, MAP_GROUP_SIZE, 2, mesh_parameters, mesh_buffers) {

@@ -5,10 +5,12 @@
 #include "domain/box.h"
 
 /* 2.5D. A column is a base cell's layers, which lie together. Primitives have a row for each column, own or
- * not, with two more layers at each end; fluxes have a row for each face of the plane, and then one for the
- * faces above each own column's cells. */
+ * not, with `reach` more layers at each end; at high order the conserved states follow, in the same form. Fluxes
+ * have a row for each face of the plane, and then one for the faces above each own column's cells. */
 #define SPAN_MARGIN 4
 #define PLANE_SLOTS 4
+#define PLANE_POINTS 2
+#define PLANE_SUMS (PLANE_POINTS + 1) /* the points, and then the misfit */
 
 typedef struct {
   int sides[2], is_wall;
@@ -22,8 +24,9 @@ typedef struct {
   index64 column_faces; /* int: PLANE_SLOTS codes for each own column, as `cell_faces` of table_form.h */
   index64 sizes;        /* real: 4 for each own column */
   index64 copies;       /* int: pairs of an index of the primitives and the spot that it takes */
-  index64 layers, pitch, plane_faces, primitive_spacing, flux_spacing;
-  index64 plane_slots;
+  index64 members;      /* int: at high order, for each side of each face of the plane, its members' rows */
+  index64 weights;      /* real: for each of those, PLANE_SUMS weights */
+  index64 layers, reach, pitch, plane_faces, primitive_spacing, flux_spacing;
 } extruded_offsets;
 
 /* Hierarchical. A group is a few coarse cells, its lanes, and holds each fine cell of the pattern for all its

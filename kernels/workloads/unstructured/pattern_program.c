@@ -10,9 +10,10 @@ int64_t pattern_table_bytes(const eulermark_problem *problem, const device_choic
   double state = problem->field_count * problem->real_bytes;
   if (choice->layout == LAYOUT_HIERARCHICAL)
     return (int64_t)((double)part->cells * (500 + 2 * state) / part->refinement);
-  double rows = 2 + part->base_faces / 2.0;
+  double rows = 2 + unstructured_is_high_order(part) + part->base_faces / 2.0,
+ stencils = (double)part->base_faces * part->stencils.members * (4 + PLANE_SUMS * problem->real_bytes);
   return (int64_t)((double)part->cells / part->layers *
-                   (rows * state * (part->layers + 2 * SPAN_MARGIN) + 500));
+                   (rows * state * (part->layers + 2 * SPAN_MARGIN) + stencils + 500));
 }
 
 bool pattern_fits(const eulermark_problem *problem, const device_choice *choice, failure *why) {
@@ -31,16 +32,17 @@ bool pattern_fits(const eulermark_problem *problem, const device_choice *choice,
 void pattern_source(const eulermark_problem *problem, const device_choice *choice, kernel_source *source) {
   const eulermark_unstructured *part = problem->details;
   source_define(source, "BASE_SLOTS", choice->layout == LAYOUT_EXTRUDED ? part->base_faces : 0);
-  source_define(source, "REFINEMENT", choice->layout == LAYOUT_HIERARCHICAL ? part->refinement : 0);
-  if (choice->layout != LAYOUT_HIERARCHICAL) return;
+  const bool has_lanes = follows_a_pattern(part, choice) && choice->layout == LAYOUT_HIERARCHICAL;
+  source_define(source, "REFINEMENT", has_lanes ? part->refinement : 0);
+  if (!has_lanes) return;
   source_define(source, "GROUP_LANES", hierarchy_lanes(problem, choice));
   source_define(source, "GROUP_ITEMS", hierarchy_items(choice));
   source_define(source, "LANE_GROUPS_ON_A_UNIT",
                 least_index(most_index(RESIDENT_ITEMS / hierarchy_items(choice), 1), 16));
 }
 
-void pattern_list_kernels(const device_choice *choice, kernel_resources *kernels, int *count) {
-  static const char *const extruded[] = {"span_primitives", "span_margins", "plane_fluxes", "span_fluxes"};
+void pattern_list_kernels(const eulermark_unstructured *part, const device_choice *choice, kernel_resources *kernels, int *count) {
+  const char *const extruded[] = {"span_primitives", "span_margins", plane_flux_kernel(part), span_flux_kernel(part)};
   bool is_extruded = choice->layout == LAYOUT_EXTRUDED;
   int map = map_group_size(&choice->info);
   for (int i = 0; i < (is_extruded ? COUNT_OF(extruded) : 1); i++)

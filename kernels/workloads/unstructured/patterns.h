@@ -20,10 +20,6 @@ bool hierarchy_arrange(arrangement *order, int lanes, pattern_tables *made, fail
 /* The coarse cells of a group; 0 if not even one fits in the device's local memory. */
 int hierarchy_lanes(const eulermark_problem *problem, const device_choice *choice);
 
-/* The rest is for those two. Fills `along` with the units of `each` consecutive cells, in the order of a
- * curve. */
-bool order_units(const eulermark_unstructured *part, int64_t each, int32_t *along, failure *why);
-
 static inline int64_t reserve_table(pattern_tables *made, int64_t count, int64_t bytes_each) {
   int64_t offset = made->table_bytes;
   made->table_bytes += divide_up(count * bytes_each, 256) * 256;
@@ -36,6 +32,14 @@ static inline int hierarchy_items(const device_choice *choice) {
                                   : map_group_size(&choice->info);
 }
 
+static inline const char *plane_flux_kernel(const eulermark_unstructured *part) {
+  return unstructured_is_high_order(part) ? "plane_point_fluxes" : "plane_fluxes";
+}
+
+static inline const char *span_flux_kernel(const eulermark_unstructured *part) {
+  return unstructured_is_high_order(part) ? "span_point_fluxes" : "span_fluxes";
+}
+
 static inline const char *pattern_update_kernel(mesh_layout kind, bool last) {
   if (kind == LAYOUT_EXTRUDED) return last ? "span_update_last" : "span_update";
   return last ? "coarse_stage_last" : "coarse_stage";
@@ -45,4 +49,4 @@ static inline const char *pattern_update_kernel(mesh_layout kind, bool last) {
 int64_t pattern_table_bytes(const eulermark_problem *problem, const device_choice *choice);
 bool pattern_fits(const eulermark_problem *problem, const device_choice *choice, failure *why);
 void pattern_source(const eulermark_problem *problem, const device_choice *choice, kernel_source *source);
-void pattern_list_kernels(const device_choice *choice, kernel_resources *kernels, int *count);
+void pattern_list_kernels(const eulermark_unstructured *part, const device_choice *choice, kernel_resources *kernels, int *count);

@@ -73,11 +73,15 @@ block_shape unstructured_block_shape(const eulermark_problem *problem, const dev
 
 const char *unstructured_update_kernel(const eulermark_unstructured *part, const device_choice *choice,
                                        bool last) {
-  if (follows_a_pattern(choice)) return pattern_update_kernel(choice->layout, last);
-  if (unstructured_is_high_order(part) && choice->variant == VARIANT_FUSED)
+  if (follows_a_pattern(part, choice)) return pattern_update_kernel(choice->layout, last);
+  if (unstructured_is_high_order(part) && !stores_fluxes(part, choice))
     return last ? "integrate_last" : "integrate";
   if (caches_blocks(part, choice)) return last ? "stage_last" : "stage";
   return last ? "update_last" : "update";
+}
+
+static bool is_uncached(const eulermark_unstructured *part, const device_choice *choice) {
+  return !caches_blocks(part, choice) && !follows_a_pattern(part, choice);
 }
 
 static int list_kernels(const eulermark_problem *problem, const device_choice *choice,
@@ -87,15 +91,14 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
       update = caches_blocks(part, choice) ? unstructured_block_shape(problem, choice).items : map;
   list_kernel(kernels, &count, "time_step", map);
   list_kernel(kernels, &count, "boundaries", map);
-  if (follows_a_pattern(choice)) pattern_list_kernels(choice, kernels, &count);
-  if (!caches_blocks(part, choice) && !follows_a_pattern(choice))
-    list_kernel(kernels, &count, "primitives", map);
-  if (unstructured_is_high_order(part)) {
+  if (follows_a_pattern(part, choice)) pattern_list_kernels(part, choice, kernels, &count);
+  if (is_uncached(part, choice)) list_kernel(kernels, &count, "primitives", map);
+  if (is_uncached(part, choice) && unstructured_is_high_order(part)) {
     list_kernel(kernels, &count, "ghost_points", map);
     list_kernel(kernels, &count, "reconstruct", map);
   }
   if (part->integrator == EULERMARK_RK4) list_kernel(kernels, &count, "restart", map);
-  if (choice->variant == VARIANT_STAGED) list_kernel(kernels, &count, unstructured_flux_kernel(part), map);
+  if (stores_fluxes(part, choice)) list_kernel(kernels, &count, unstructured_flux_kernel(part), map);
   if (part->integrator > 1 || unstructured_is_viscous(part))
     list_kernel(kernels, &count, unstructured_update_kernel(part, choice, false), update);
   static const char *const viscous[] = {"motions", "wall_motions", "gradients", "diffusion"};
@@ -108,8 +111,8 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
 
 /* Before the blocks are cut this can only be an estimate, and it errs high. */
 static int64_t table_bytes(const eulermark_problem *problem, const device_choice *choice) {
-  if (follows_a_pattern(choice)) return pattern_table_bytes(problem, choice);
   const eulermark_unstructured *part = problem->details;
+  if (follows_a_pattern(part, choice)) return pattern_table_bytes(problem, choice);
   block_shape shape = unstructured_block_shape(problem, choice);
   double surface = caches_blocks(part, choice) ? surface_faces(part, shape.cells) / shape.cells : 0,
          reals = (part->dimensions + 1) * problem->real_bytes;
@@ -123,9 +126,9 @@ static int64_t table_bytes(const eulermark_problem *problem, const device_choice
 
 static int64_t device_bytes(const eulermark_problem *problem, const device_choice *choice) {
   const eulermark_unstructured *part = problem->details;
-  int states = unstructured_states(part) + part->faces * part->stencils.points +
-               (!caches_blocks(part, choice) && !follows_a_pattern(choice)) +
-               (choice->variant == VARIANT_STAGED) * (part->faces + 1) / 2;
+  int states = unstructured_states(part) +
+               is_uncached(part, choice) * (1 + part->faces * part->stencils.points) +
+               stores_fluxes(part, choice) * (part->faces + 1) / 2;
   if (unstructured_is_viscous(part)) states += 2 + part->dimensions + 2 * part->faces;
   return table_bytes(problem, choice) +
          states * problem->halo.size * problem->field_count * problem->real_bytes;
@@ -139,7 +142,7 @@ static bool fits(const eulermark_problem *problem, const device_choice *choice, 
   if (part->cells * part->faces > 1L << 29)
     return FAIL(why, FAILURE_INPUT,
                 "a part of this mesh is too large for 32-bit face numbers; use more --parts");
-  if (follows_a_pattern(choice)) return pattern_fits(problem, choice, why);
+  if (follows_a_pattern(part, choice)) return pattern_fits(problem, choice, why);
   block_shape shape = unstructured_block_shape(problem, choice);
   if (!info->has_groups || !caches_blocks(part, choice) ||
       (shape.items <= info->group_limit && local_bytes(problem, shape) <= info->local_bytes))

@@ -13,8 +13,16 @@ static inline bool caches_blocks(const eulermark_unstructured *part, const devic
          !unstructured_is_high_order(part);
 }
 
-static inline bool follows_a_pattern(const device_choice *choice) {
-  return choice->layout >= LAYOUT_HIERARCHICAL;
+/* Whether the layout has kernels of its own. At high order the hierarchical one has the general kernels. */
+static inline bool follows_a_pattern(const eulermark_unstructured *part, const device_choice *choice) {
+  return choice->layout == LAYOUT_EXTRUDED ||
+         (choice->layout == LAYOUT_HIERARCHICAL && !unstructured_is_high_order(part));
+}
+
+/* In a general layout. At high order a CPU does better to solve each face once. */
+static inline bool stores_fluxes(const eulermark_unstructured *part, const device_choice *choice) {
+  return choice->variant == VARIANT_STAGED ||
+         (unstructured_is_high_order(part) && !choice->info.has_groups && !follows_a_pattern(part, choice));
 }
 
 /* The cells that a block aims at, and the most of each kind that it can hold. */
