@@ -93,6 +93,8 @@ bool text_to_integer(const char *text, int64_t least, int64_t most, int64_t *val
   char *end;
   errno = 0;
   *value = strtoll(text, &end, 10);
+  if (!errno && most == INT64_MAX && (end == text || *end || *value < least))
+    return FAIL(why, FAILURE_INPUT, "'%s' is not a whole number of %" PRId64 " or more", text, least);
   if (end == text || *end || errno || *value < least || *value > most)
     return FAIL(why, FAILURE_INPUT, "'%s' is not a whole number from %" PRId64 " to %" PRId64, text, least,
                 most);

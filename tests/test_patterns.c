@@ -68,6 +68,51 @@ TEST(both_layouts_give_the_reference_its_bits_in_any_parts) {
   }
 }
 
+/* The jump brings MUSCL in, and the noise is of the size at which the two are blended. */
+static const char MIXED[] =
+    "[time]\nsteps = 2\n[boundary]\nxlow = periodic\nxhigh = periodic\nylow = wall\nyhigh = farfield a\n"
+    "[state a]\ndensity = 1\npressure = 1\n[state b]\nsphere = %s 0.2\ndensity = 2\npressure = 9\n"
+    "[noise]\namplitude = 0.001\n[scheme]\nreconstruction = nxo4\n";
+
+static void write_mixed(const char *name, const char *grid_keys) {
+  char rest[512];
+  TEXT_FORMAT(rest, MIXED, strstr(grid_keys, "prisms") ? "0.3 0.4 0.1" : "0.3 0.4");
+  write_case(name, grid_keys, rest);
+}
+
+TEST(both_layouts_give_the_reference_its_bits_at_high_order) {
+  static const char *const runs[][2] = {
+      {"cells = 5x3\nshape = triangles\nrefine = 9", "--layout hierarchical"},
+      {"cells = 4x4\nshape = triangles\nrefine = 5", "--reconstruction nxo3 --precision fp32"},
+      {"cells = 1x2\nshape = triangles\nrefine = 2", "--limiter mc"},
+      {"cells = 7x6x9\nshape = prisms\nshuffle = yes", "--limiter vanleer"},
+      {"cells = 3x5x67\nshape = prisms", "--reconstruction nxo3 --limiter first-order --precision fp32"},
+      {"cells = 6x5x1\nshape = prisms", "--check cones"},
+      {"cells = 1x5x2\nshape = prisms", "--integrator rk2"}};
+  for (int i = 0; i < COUNT_OF(runs); i++) {
+    write_mixed("mixed.ini", runs[i][0]);
+    for (int parts = 1; parts <= 3; parts += 2) {
+      const outcome *ran = expect(0, "$E verify $T/mixed.ini --backend serial %s --parts %d --json -", runs[i][1], parts);
+      assert_verdicts(ran, 1, "bitwise");
+      assert_string_equal(text_at(result_at(ran, 0), "layout"), i < 3 ? "hierarchical" : "2.5d");
+    }
+  }
+}
+
+TEST(stencils_inside_a_coarse_cell_are_kept_once) {
+  write_mixed("mixed.ini", "cells = 4x4\nshape = triangles\nrefine = 20");
+  const outcome *ran = expect(0, "$E verify $T/mixed.ini --backend serial --layout hierarchical,blocks --steps 1 --json -");
+  assert_verdicts(ran, 2, "bitwise");
+  assert_true(number_at(result_at(ran, 0), "mesh.allocated_bytes") < 0.7 * number_at(result_at(ran, 1), "mesh.allocated_bytes"));
+}
+
+TEST(a_weak_wave_across_the_span_converges_at_fourth_order) {
+  double errors[2];
+  for (int i = 0; i < 2; i++)
+    errors[i] = number_at(result_at(expect(0, "$E run sound-wave-prism --cells %d --end 0.05 --backend serial --json -", 12 << i), 0), "errors.density.l1");
+  assert_true(log2(errors[0] / errors[1]) > 3.7);
+}
+
 /* Compares the last column, the pressure, of `flat`'s row r with that of `layers` rows of `deep`. */
 static void assert_same_pressures(const char *flat, const char *deep, int layers) {
   expect(
@@ -91,6 +136,7 @@ TEST(a_refined_mesh_gives_the_result_of_its_fine_cells_in_a_file) {
   write_case("coarse.ini", "mesh = coarse.msh\nrefine = 6", STREAM);
   write_case("fine.ini", "mesh = fine.msh", STREAM);
   assert_same_pressures("$T/fine.ini", "$T/coarse.ini --layout hierarchical", 1);
+  assert_same_pressures("$T/fine.ini --reconstruction nxo3", "$T/coarse.ini --reconstruction nxo3", 1);
 }
 
 /* The span is so long that it takes nothing from the time step. */
@@ -102,6 +148,7 @@ TEST(a_flow_uniform_along_the_span_gives_the_2d_result) {
     write_case("flat.ini", "mesh = base.msh", STREAM);
     write_case("deep.ini", "mesh = base.msh\nlayers = 9\nspan = 1e14", STREAM);
     assert_same_pressures("$T/flat.ini", "$T/deep.ini --layout 2.5d --parts 2", 9);
+    if (!is_quad) assert_same_pressures("$T/flat.ini --reconstruction nxo4", "$T/deep.ini --reconstruction nxo4", 9);
   }
 }
 
@@ -113,6 +160,7 @@ TEST(refinement_follows_the_curves_of_second_order_triangles) {
   assert_verdicts(ran, 1, "bitwise");
   assert_string_equal(text_at(result_at(ran, 0), "layout"), "hierarchical");
   assert_near(number_at(result_at(ran, 0), "totals.mass"), atan(1), 0.002);
+  assert_verdicts(expect(0, "$E verify $T/disc.ini --backend serial --reconstruction nxo4 --json -"), 1, "bitwise");
   if (has_backend("opencl"))
     assert_verdicts(expect(0, "$E verify $T/disc.ini --backend opencl --json -"), 1, "bitwise");
 }
@@ -127,6 +175,8 @@ TEST(the_gpu_kernels_agree_and_have_no_race) {
 TEST(the_kernels_run_on_the_cuda_stand_in) {
   assert_runs_on_stand_in("cuda", "bench-refined --cells 2x2 --steps 1");
   assert_runs_on_stand_in("cuda", "bench-prism --cells 2x2x16 --steps 1");
+  write_mixed("mixed.ini", "cells = 5x2\nshape = triangles\nrefine = 8");
+  assert_runs_on_stand_in("cuda", "$T/mixed.ini --steps 1");
 }
 
 TEST(ranks_split_the_base_mesh) {
@@ -137,6 +187,8 @@ TEST(ranks_split_the_base_mesh) {
 TEST(a_layout_that_does_not_suit_is_refused) {
   assert_contains(expect(2, "$E run bench-tri --cells 4 --layout hierarchical")->err, "needs 'refine'");
   assert_contains(expect(2, "$E run bench-tet --cells 4 --layout 2.5d")->err, "needs prisms or 'layers'");
+  assert_contains(expect(2, "$E run sound-wave-prism --layout blocks")->err, "needs --layout 2.5d");
+  assert_contains(expect(2, "$E verify sound-wave-prism --check relay")->err, "cannot be checked by relay");
   write_case("quads.ini", "cells = 3x3\nshape = quadrilaterals\nrefine = 2", STREAM);
   assert_contains(expect(2, "$E run $T/quads.ini")->err, "triangles");
   write_case("large.ini", "cells = 3x3\nshape = triangles\nrefine = 33", STREAM);
@@ -144,6 +196,7 @@ TEST(a_layout_that_does_not_suit_is_refused) {
 }
 
 RUN_TESTS(T(both_layouts_give_the_reference_its_bits_in_any_parts),
+          T(both_layouts_give_the_reference_its_bits_at_high_order), T(stencils_inside_a_coarse_cell_are_kept_once), T(a_weak_wave_across_the_span_converges_at_fourth_order),
           T(a_refined_mesh_gives_the_result_of_its_fine_cells_in_a_file),
           T(a_flow_uniform_along_the_span_gives_the_2d_result),
           T(refinement_follows_the_curves_of_second_order_triangles),

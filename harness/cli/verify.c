@@ -73,6 +73,15 @@ static bool suits_other_workloads(const experiment *request, bool keeps_cells) {
           workload_of(request->flow, &request->changes)->cones_cost);
 }
 
+/* At high order, prisms have only the kernels of the 2.5D layout. */
+static bool lacks_kernels(const experiment *request) {
+  const trial_settings *settings = &request->settings;
+  return request->flow->mesh_shape == CELL_PRISM &&
+         reconstruction_of(request->flow, &request->changes) != RECONSTRUCTION_MUSCL &&
+         (settings->variant != VARIANT_FUSED || settings->check == CHECK_RELAY ||
+          (settings->layout_is_named && settings->layout != LAYOUT_EXTRUDED));
+}
+
 static bool add_suite_entry(command_context *self, const suite_entry *entry, failure *why) {
   const options *given = &self->given;
   const flow_case *flow = command_load_case(self, entry->name, why);
@@ -94,7 +103,7 @@ static bool add_suite_entry(command_context *self, const suite_entry *entry, fai
   int kept = first;
   for (experiment *added = self->experiments + first; added < self->experiments + self->experiment_count;
        added++) {
-    if (reconstruction_conflict(flow, &added->changes)) continue;
+    if (reconstruction_conflict(flow, &added->changes) || lacks_kernels(added)) continue;
     if (keeps_cells && keeps_end && base.changes.seed < 0 && keeps_own_scheme(added))
       added->golden = entry->golden[added->changes.real_bytes == 4];
     if (case_has_options(flow) && added->place->targets[0].kind == TARGET_PORT) continue;

@@ -65,6 +65,9 @@ static const char *obstacle(laboratory *lab, const trial *plan, check_method met
     return "it needs a CPU backend";
   if (method == CHECK_RELAY && runs_native_kernels(plan) && !job->kind->has_variants)
     return "the relay would run the same kernels";
+  if (method == CHECK_RELAY && job->kind->choose_layout &&
+      !job->kind->choose_layout(job, relay_variant(plan), true, &(mesh_layout){LAYOUT_BLOCKS}, &(failure){0}))
+    return "the relay's layout cannot solve this case";
   return fits_in_memory(plan, method, cells) ? NULL : "it is too large for the memory";
 }
 

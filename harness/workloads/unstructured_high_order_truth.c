@@ -1,4 +1,4 @@
-/* High order against polynomials, the vortex, and its own limit as the time step shrinks. */
+/* High order against polynomials, smooth flows, and its own limit as the time step shrinks. */
 #include "harness/workloads/unstructured_high_order.h"
 
 #include "harness/verify/solution.h"
@@ -95,15 +95,14 @@ static void check_time_order(const check_log *log) {
   log->note(log->context, &check);
 }
 
-static void check_vortex(const check_log *log, int reconstruction, int boxes, double end, double least) {
+static void check_case(const check_log *log, const char *name, int reconstruction, int boxes, double end, double least) {
   flow_case flow;
   failure why;
   overrides fine = NO_OVERRIDES;
-  fine.cells[0] = fine.cells[1] = boxes;
-  fine.cell_counts = 2;
+  case_load(name, &flow, &why);
+  while (fine.cell_counts < flow.dimensions) fine.cells[fine.cell_counts++] = boxes;
   fine.end = end;
   fine.reconstruction = reconstruction + 1;
-  case_load("vortex-tri", &flow, &why);
   check_order(log, &flow, fine, least);
 }
 
@@ -113,6 +112,9 @@ void high_order_check_truth(const check_log *log, bool full) {
     check_polynomials(log, dimensions, RECONSTRUCTION_NXO4);
   }
   check_time_order(log);
-  check_vortex(log, RECONSTRUCTION_NXO3, 64, 0.125, 2.7);
-  if (full) check_vortex(log, RECONSTRUCTION_NXO4, 64, 1, 3.7);
+  check_case(log, "vortex-tri", RECONSTRUCTION_NXO3, 64, 0.125, 2.7);
+  if (!full) return;
+  check_case(log, "vortex-tri", RECONSTRUCTION_NXO4, 64, 1, 3.7);
+  check_case(log, "sound-wave-prism", RECONSTRUCTION_NXO3, 32, 0.05, 2.7);
+  check_case(log, "sound-wave-prism", RECONSTRUCTION_NXO4, 32, 0.05, 3.7);
 }

@@ -98,15 +98,24 @@ INLINE stencil_sums span_sums(state far_behind, state behind, state beyond, stat
   return sums;
 }
 
-/* The primitive values at a side's points. `centre` is conserved, and `muscl` is its value at second order. */
-INLINE point_values trusted_points(stencil_sums sums, int points, state centre, state muscl, ideal_gas gas) {
+typedef struct {
+  point_values values; /* primitive */
+  real doubt;
+} judged_side;
+
+/* `centre` is conserved. */
+INLINE judged_side judge_side(stencil_sums sums, int points, state centre, ideal_gas gas) {
   const state w = primitive(centre, gas, 0), scales = point_scales(w);
-  real doubt = doubt_in_fit(sums.misfit, misfit_scales(centre, sums.variation), sums.has_polynomial);
-  point_values values = sums.changes;
+  judged_side side = {sums.changes, doubt_in_fit(sums.misfit, misfit_scales(centre, sums.variation), sums.has_polynomial)};
   EACH (point, points) {
-    values.at[point] = point_value(centre, values.at[point], gas);
-    doubt = doubt_in_point(doubt, w, scales, values.at[point]);
+    side.values.at[point] = point_value(centre, side.values.at[point], gas);
+    side.doubt = doubt_in_point(side.doubt, w, scales, side.values.at[point]);
   }
-  EACH (point, points) values.at[point] = trusted_value(muscl, values.at[point], doubt);
-  return values;
+  return side;
+}
+
+/* `muscl` is the side's value at second order. It counts only where the doubt is not 1 or less. */
+INLINE point_values trusted_points(judged_side side, int points, state muscl) {
+  EACH (point, points) side.values.at[point] = trusted_value(muscl, side.values.at[point], side.doubt);
+  return side.values;
 }

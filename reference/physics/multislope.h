@@ -8,10 +8,17 @@
 
 #define MOST_SLOTS (2 * DIM)
 
+/* Weights are floats. A SIMD loop that held them as such would work on two vectors of reals at once. */
+#if defined(HAS_GROUPS) && !HAS_GROUPS
+typedef real slope_weight;
+#else
+typedef float slope_weight;
+#endif
+
 /* A cell's differences to its neighbours, and one face's weights of them. */
 typedef struct {
   state changes[MOST_SLOTS];
-  float upstream[MOST_SLOTS], downstream[MOST_SLOTS];
+  slope_weight upstream[MOST_SLOTS], downstream[MOST_SLOTS];
 } neighbourhood;
 
 typedef struct {
@@ -41,11 +48,11 @@ INLINE int is_rough(state centre, neighbourhood around, int slots) {
  * the upstream slope takes only the neighbours that are upstream, and the downstream slope only the cell
  * `beyond` the face. On a Cartesian mesh that changes nothing. */
 INLINE slope_pair weighted_slopes(state centre, state beyond, neighbourhood around, int slots, int rough) {
-  float least = rough ? -1.0f : -1e9f, most = rough ? 0.0f : 1e9f;
+  slope_weight least = rough ? -1.0f : -1e9f, most = rough ? 0.0f : 1e9f;
   slope_pair slopes;
   slopes.upstream = slopes.downstream = zero_state();
   EACH (slot, slots) {
-    float weight = around.upstream[slot] < most ? around.upstream[slot] : most;
+    slope_weight weight = around.upstream[slot] < most ? around.upstream[slot] : most;
     slopes.upstream = add_scaled(slopes.upstream, weight > least ? weight : least, around.changes[slot]);
     slopes.downstream = add_scaled(slopes.downstream, around.downstream[slot], around.changes[slot]);
   }

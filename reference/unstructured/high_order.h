@@ -55,9 +55,10 @@ static inline point_values values_at_points(const eulermark_unstructured *part, 
   point_values values;
   EACH (point, MOST_POINTS) values.at[point] = muscl;
   if (cell >= part->stencils.cells) return values;
-  return trusted_points(face < unstructured_stencil_faces(part) ? sum_stencil(part, states, cell, face)
-                                                                : sum_along_span(part, states, cell, face),
-                        (int)least_index(part->stencils.points, MOST_POINTS), states[cell], muscl, gas);
+  const int points = (int)least_index(part->stencils.points, MOST_POINTS);
+  const stencil_sums sums = face < unstructured_stencil_faces(part) ? sum_stencil(part, states, cell, face)
+                                                                    : sum_along_span(part, states, cell, face);
+  return trusted_points(judge_side(sums, points, states[cell], gas), points, muscl);
 }
 
 static inline state flux_of_points(const eulermark_unstructured *part, int stage, point_values first,

@@ -216,6 +216,7 @@ static bool place_stencils(arrangement *order, bool shares, failure *why) {
   tile_models stored = {tiles, tiles};
   if (shares && !high_order_share_tiles(order, &stored, why)) return false;
   const int64_t members = (int64_t)STENCIL_TILE * part->stencils.members, weights = members * part->faces;
+  at->stream_tiles = stored.weights |= 1;
   at->members = reserve(order, stored.members * members, sizeof(int32_t));
   at->weights = reserve(order, stored.weights * weights * part->stencils.points, order->real_bytes);
   at->misfits = reserve(order, stored.weights * weights, sizeof(float));

@@ -8,7 +8,6 @@
 #include "reference/unstructured/unstructured.h"
 #include "reference/unstructured/viscous_pass.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Of MUSCL on one side of a face. */
@@ -34,15 +33,14 @@ static double point_flops(double members, double points, double sharers, state w
   return flops + points * FLOPS_OF(trusted_value(w, point_value(w, w, gas), doubt_in_point(1, w, w, w)));
 }
 
-/* For one side. Stencils that lie within a coarse cell are shared, and so come from the cache. */
-static kernel_cost reconstruction_cost(const eulermark_unstructured *part, bool shares, state w, ideal_gas gas) {
+/* For one side. Shared stencils come from the cache. */
+static kernel_cost reconstruction_cost(const eulermark_unstructured *part, double own_share, state w, ideal_gas gas) {
   const double state_bytes = VARIABLES * REAL_BYTES, members = part->stencils.members,
                points = part->stencils.points, slots = part->faces,
-               second_order = part->limiter != EULERMARK_FIRST_ORDER,
-               inner_width = shares ? fmax(1 - 1.5 * part->stencils.degree / part->refinement, 0) : 0;
+               second_order = part->limiter != EULERMARK_FIRST_ORDER;
   double flops = slope_flops(part, part->faces, w);
   flops += point_flops(members, points, slots, w, gas);
-  return (kernel_cost){flops, (1 - inner_width * inner_width) * members * (points * REAL_BYTES + 4 + 4 / slots) +
+  return (kernel_cost){flops, own_share * members * (points * REAL_BYTES + 4 + 4 / slots) +
                                   points * state_bytes + second_order * (8 * slots + 4) + 2 * state_bytes / slots};
 }
 
@@ -97,7 +95,7 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   if (strcmp(kernel, "primitives") == 0 || strcmp(kernel, "span_primitives") == 0 ||
       strcmp(kernel, "span_margins") == 0)
     return (kernel_cost){converting, (2 + (high_order && part->layers)) * state_bytes};
-  if (strcmp(kernel, "reconstruct") == 0) return reconstruction_cost(part, choice->layout == LAYOUT_HIERARCHICAL, w, gas);
+  if (strcmp(kernel, "reconstruct") == 0) return reconstruction_cost(part, own_stencil_share(part, choice), w, gas);
   if (strcmp(kernel, "ghost_points") == 0) return (kernel_cost){0, (1 + part->stencils.points) * state_bytes};
   if (strcmp(kernel, "restart") == 0) return (kernel_cost){FLOPS_OF(blend(w, w, 1)), 3 * state_bytes};
   if (strcmp(kernel, "boundaries") == 0)

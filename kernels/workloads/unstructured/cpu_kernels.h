@@ -3,6 +3,7 @@
  * is one pass. */
 #pragma once
 
+#include "kernels/cpu/lanes.h"
 #include "kernels/workloads/unstructured/common.h"
 #include "kernels/workloads/unstructured/cpu_block.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 
 typedef struct {
   row centres[2], sides[2], neighbours[MOST_SLOTS], slopes[2], facing[2], solved, outflow;
-  _Alignas(64) real sound[CHUNK], contact[CHUNK];
+  _Alignas(64) real sound[CHUNK], contact[CHUNK], weights[2 * MOST_SLOTS][CHUNK];
   int numbers[CHUNK];
   const int *first_neighbours[CHUNK];
   /* A chunk of faces that lie apart in memory. */
@@ -47,16 +48,39 @@ INLINE void prefetch_span(const void *first, index64 bytes) {
   for (index64 offset = 0; offset < bytes; offset += 64) __builtin_prefetch((const char *)first + offset);
 }
 
-/* Four plain loads beat the processors' gather instructions. It reads `numbers` up to a multiple of four. */
+typedef struct {
+  lanes v[VARIABLES];
+} state_lanes;
+
+INLINE state_lanes gather_states(const real *from, index64 step, index64 spacing, const int *numbers, int shift) {
+  const real *cells[WIDTH];
+  state_lanes found;
+  EACH (lane, WIDTH) cells[lane] = from + (index64)(numbers[lane] >> shift) * step;
+  EACH (n, VARIABLES) {
+    if (step == 1 || (n % 2 == 0 && n == VARIABLES - 1))
+      found.v[n] = gather_at(cells, n * spacing);
+    else if (n % 2 == 0)
+      gather_pairs(cells, n, found.v + n);
+  }
+  return found;
+}
+
+/* It reads `numbers` up to a multiple of FACE_PADDING. */
 INLINE void gather_with(real *to, index64 to_spacing, const real *from, index64 step, index64 spacing,
                         const int *numbers, int shift, index64 count) {
-  typedef real four __attribute__((vector_size(4 * REAL_BYTES), aligned(REAL_BYTES)));
-  for (index64 i = 0; i < count; i += 4) {
-    const real *cells[4];
-    EACH (lane, 4) cells[lane] = from + ((unsigned)numbers[i + lane] >> shift) * step;
-    EACH (n, VARIABLES)
-      *(four *)(to + n * to_spacing + i) =
-          (four){cells[0][n * spacing], cells[1][n * spacing], cells[2][n * spacing], cells[3][n * spacing]};
+  for (index64 i = 0; i < count; i += WIDTH) {
+    const state_lanes found = gather_states(from, step, spacing, numbers + i, shift);
+    EACH (n, VARIABLES) put_lanes(to + n * to_spacing + i, found.v[n]);
+  }
+}
+
+/* Writes whole vectors of a row as states that lie `step` apart. */
+INLINE void scatter(real *to, index64 step, const real *from, index64 count) {
+  for (index64 i = 0; i < count; i += WIDTH, to += WIDTH * step) {
+    state_lanes values;
+    EACH (n, VARIABLES) values.v[n] = lanes_at(from + (index64)n * CHUNK + i);
+    EACH (n, VARIABLES / 2) scatter_pairs(to + 2L * n, step, values.v + 2L * n);
+    EACH (lane, VARIABLES % 2 * WIDTH) to[lane * step + VARIABLES - 1] = values.v[VARIABLES - 1][lane];
   }
 }
 
@@ -70,10 +94,14 @@ static void gather(row *to, state_array from, const int *numbers, int shift, ind
     gather_with(to->values, CHUNK, from.values, VARIABLES, 1, numbers, shift, count);
 }
 
-INLINE slope_pair slopes_at(const mesh_scratch *s, face_tables faces, int side, index64 i, int slots) {
+INLINE slope_pair slopes_at(const mesh_scratch *s, int side, index64 i, int slots) {
   state centre = get(&s->centres[side], i);
-  neighbourhood around = weights_in(faces, i, side, slots);
-  EACH (slot, slots) around.changes[slot] = difference(get(&s->neighbours[slot], i), centre);
+  neighbourhood around;
+  EACH (slot, slots) {
+    around.changes[slot] = difference(get(&s->neighbours[slot], i), centre);
+    around.upstream[slot] = s->weights[slot][i];
+    around.downstream[slot] = s->weights[slots + slot][i];
+  }
   return face_slopes(centre, get(&s->centres[!side], i), around, slots);
 }
 
@@ -83,7 +111,10 @@ INLINE void put_slopes(mesh_scratch *s, index64 i, slope_pair slopes) {
 }
 
 INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 count, int slots) {
-  EACH_LANE (i, 0, count) put_slopes(s, i, slopes_at(s, faces, side, i, slots));
+  const float *weights = faces.weights + 2L * side * slots * faces.stride;
+  for (index64 i = 0; i < count; i += WIDTH)
+    _Pragma("GCC unroll 12") for (int n = 0; n < 2 * slots; n++) put_lanes(s->weights[n] + i, widened_lanes(weights + n * faces.stride + i));
+  EACH_LANE (i, 0, count) put_slopes(s, i, slopes_at(s, side, i, slots));
 }
 
 /* A SIMD loop needs its choices as constants. These run a statement with them so named. */
@@ -125,7 +156,7 @@ static void limit_sides(mesh_scratch *s, face_tables faces, int side, index64 co
   limit_slopes(s, side, count, chosen);
 }
 
-/* `count` is a multiple of four. */
+/* `count` is a multiple of FACE_PADDING. */
 static void reconstruct(const mesh_work *work, face_tables faces, int side, index64 count) {
   mesh_scratch *s = work->scratch;
   const int slots = work->p.slots, *cells = faces.sides + side * faces.stride;
@@ -285,8 +316,7 @@ static void fluxes_task(const native_task *task) {
   for (index64 first = task->cells.lower[0]; first < task->cells.upper[0]; first += CHUNK) {
     index64 count = least_index(CHUNK, task->cells.upper[0] - first);
     solve_faces(&work, faces_from(faces, first), padded_faces(count), solved->values, CHUNK);
-    for (index64 i = 0; i < count; i++)
-      store_state(work.b.fluxes, 1, (first + i) * VARIABLES, get(solved, i));
+    scatter(work.b.fluxes + first * VARIABLES, VARIABLES, solved->values, count);
   }
 }
 

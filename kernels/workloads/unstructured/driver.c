@@ -290,7 +290,7 @@ static void allocate_states(solver *s) {
         device, 1,
         VARIABLES * (s->parameters.spacing + s->order.at.stencils.sides * s->part->stencils.points));
   if (stores_fluxes(s->part, &device->choice))
-    s->buffers.fluxes = session_allocate_reals(device, 1, (int64_t)VARIABLES * s->order.blocks->faces);
+    s->buffers.fluxes = session_allocate_reals(device, 1, VARIABLES * padded_faces(s->order.blocks->faces));
   if (device->choice.info.has_groups && device->choice.arrays == PLACE_ON_DEVICE)
     s->mirror = session_allocate(device, MEMORY_PINNED, state_bytes(s)).handle;
   s->buffers.maximum = session_allocate(device, MEMORY_DEVICE, sizeof(device_clock));

@@ -47,7 +47,8 @@ INLINE point_values plane_points(index64 layer, index64 row, int side, extruded_
   EACH (member, BASE_SLOTS) sums = add_plane_member(sums, stencil, member, layer, centre, p, b);
   _Pragma("unroll 3") for (int member = BASE_SLOTS; member < MEMBERS; member++) sums =
       add_plane_member(sums, stencil, member, layer, centre, p, b);
-  return trusted_points(sums, PLANE_POINTS, centre, plane_side(layer, face, side, p, b, LIMITER, BASE_SLOTS), p.stage.gas);
+  const judged_side judged = judge_side(sums, PLANE_POINTS, centre, p.stage.gas);
+  return judged.doubt <= 1 ? judged.values : trusted_points(judged, PLANE_POINTS, plane_side(layer, face, side, p, b, LIMITER, BASE_SLOTS));
 }
 
 INLINE void plane_point_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
@@ -59,11 +60,11 @@ INLINE void plane_point_fluxes_at(index64 i, index64 j, index64 k, extruded_para
                                   frame_of_row(j, p, b), p.stage.gas));
   put_span_flux(j, i, flux, p, b);
 }
-MAP_KERNEL(plane_point_fluxes, extruded_parameters, mesh_buffers)
+RESIDENT_MAP_KERNEL(plane_point_fluxes, 2, extruded_parameters, mesh_buffers)
 
 INLINE state span_point(index64 layer, index64 column, int side, extruded_parameters p, mesh_buffers b) {
-  return trusted_points(sums_along_span(layer, column, side, p, b), 1, conserved_cell(column, layer + side, p, b),
-                        span_side(layer, column, side, p, b, LIMITER), p.stage.gas).at[0];
+  const judged_side judged = judge_side(sums_along_span(layer, column, side, p, b), 1, conserved_cell(column, layer + side, p, b), p.stage.gas);
+  return judged.doubt <= 1 ? judged.values.at[0] : trusted_value(span_side(layer, column, side, p, b, LIMITER), judged.values.at[0], judged.doubt);
 }
 
 INLINE void span_point_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {

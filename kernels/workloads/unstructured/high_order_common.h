@@ -15,22 +15,22 @@ INLINE tile_tables tables_of_tile(index64 tile, int faces, int points, int membe
                                   mesh_buffers b) {
   tile_models models = {(int)tile, (int)tile};
   if (p.at.stencils.models) models = STENCIL_TABLE(tile_models, models)[tile];
+  const int stream_tiles = HAS_GROUPS ? 0 : (int)p.at.stencils.stream_tiles;
   tile_tables tables = {
       STENCIL_TABLE(int, members) + (index64)models.members * members * STENCIL_TILE,
-      STENCIL_TABLE(real, weights) + weight_index(models.weights, 0, 0, 0, faces, points, members, HAS_GROUPS),
-      STENCIL_TABLE(float, misfits) + weight_index(models.weights, 0, 0, 0, faces, 1, members, HAS_GROUPS)};
+      STENCIL_TABLE(real, weights) + weight_index(models.weights, 0, 0, 0, faces, points, members, stream_tiles),
+      STENCIL_TABLE(float, misfits) + weight_index(models.weights, 0, 0, 0, faces, 1, members, stream_tiles)};
   return tables;
 }
 
-/* One point's values at all the sides follow the cells' primitives. A CPU keeps a side's variables together,
- * and a GPU apart. */
+/* The values at the points follow the cells' primitives. A CPU keeps a side's together, and a GPU apart. */
 INLINE GLOBAL real *values_of_point(int point, mesh_parameters p, mesh_buffers b) {
-  return b.primitives + (p.spacing + point * p.at.stencils.sides) * VARIABLES;
+  return b.primitives + (p.spacing + point * (HAS_GROUPS ? p.at.stencils.sides : 1)) * VARIABLES;
 }
 
 INLINE void put_point(int point, index64 side, state value, mesh_parameters p, mesh_buffers b) {
   store_state(values_of_point(point, p, b), HAS_GROUPS ? p.at.stencils.sides : 1,
-              HAS_GROUPS ? side : side * VARIABLES, value);
+              HAS_GROUPS ? side : side * p.points * VARIABLES, value);
 }
 
 /* MUSCL's weights at one face of each cell, as if the cells were faces and their first sides. */

@@ -22,17 +22,17 @@ typedef struct {
   index64 slopes;  /* float: for each face, MUSCL's weights, each for `padded_cells` */
   index64 models;  /* tile_models; the offset is 0 if each tile reads its own */
   index64 cells, padded_cells, sides;
+  index64 stream_tiles; /* odd, which keeps the streams in different sets of the cache */
 } stencil_offsets;
 
 INLINE index64 side_of(index64 cell, int face, int faces) {
   return (cell / STENCIL_TILE * faces + face) * STENCIL_TILE + cell % STENCIL_TILE;
 }
 
-/* Where a tile's weights of one member at one point start. Each kind of device reads them in order: a group
- * takes all of a member's at once, and a CPU sums one face at a time. */
+/* Where a tile's weights of one member at one point start. A GPU's group takes all of a member's at once, and gives 0
+ * for `stream_tiles`. A CPU has a stream of that many tiles for each point, since it fetches several streams faster than one. */
 INLINE index64 weight_index(index64 tile, int face, int point, int member, int faces, int points, int members,
-                            int has_groups) {
-  return (tile * faces * points * members + (has_groups ? (member * points + point) * faces + face
-                                                        : (face * members + member) * points + point)) *
-         STENCIL_TILE;
+                            index64 stream_tiles) {
+  return STENCIL_TILE * (stream_tiles ? ((face * points + point) * stream_tiles + tile) * members + member
+                                           : tile * faces * points * members + ((member * points + point) * faces + face));
 }

@@ -21,10 +21,10 @@ INLINE stencil_sums add_member(stencil_sums sums, tile_tables side, int member, 
                                state centre, mesh_parameters p) {
   const state change = difference(load_state(states, p.spacing, side.members[member * STENCIL_TILE]), centre);
   EACH (point, POINTS) {
-    real weight = READ_ONCE(side.weights + weight_index(0, 0, point, member, SLOTS, POINTS, MEMBERS, 1));
+    real weight = READ_ONCE(side.weights + weight_index(0, 0, point, member, SLOTS, POINTS, MEMBERS, 0));
     sums.changes.at[point] = add_scaled(sums.changes.at[point], weight, change);
   }
-  float misfit = READ_ONCE(side.misfits + weight_index(0, 0, 0, member, SLOTS, 1, MEMBERS, 1));
+  float misfit = READ_ONCE(side.misfits + weight_index(0, 0, 0, member, SLOTS, 1, MEMBERS, 0));
   sums.misfit = add_scaled(sums.misfit, misfit, change);
   if (member < SLOTS) sums.variation = add_magnitudes(sums.variation, change);
   return sums;
@@ -50,7 +50,8 @@ INLINE void reconstruct_at(index64 i, index64 j, index64 k, mesh_parameters p, m
   EACH (member, SLOTS) sums = add_member(sums, side, member, states, centre, p);
   _Pragma("unroll 4") for (int member = SLOTS; member < MEMBERS; member++) sums =
       add_member(sums, side, member, states, centre, p);
-  const point_values values = trusted_points(sums, POINTS, centre, muscl_at(cell, face, p, b), p.gas);
+  const judged_side judged = judge_side(sums, POINTS, centre, p.gas);
+  const point_values values = judged.doubt <= 1 ? judged.values : trusted_points(judged, POINTS, muscl_at(cell, face, p, b));
   EACH (point, POINTS) put_point(point, i, values.at[point], p, b);
 }
 

@@ -73,10 +73,10 @@ static void put_weights(const filling *work, int64_t tile, int64_t lane, int64_t
   for (int member = 0; member < wide->members; member++) {
     for (int point = 0; point < wide->points; point++)
       put_reals(work->order, work->tables + at->weights,
-                lane + weight_index(tile, face, point, member, part->faces, wide->points, wide->members, work->has_groups),
+                lane + weight_index(tile, face, point, member, part->faces, wide->points, wide->members, work->has_groups ? 0 : at->stream_tiles),
                 1, wide->weights + (slot * wide->points + point) * wide->members + member, 1);
     ((float *)(work->tables + at->misfits))[lane + weight_index(tile, face, 0, member, part->faces, 1,
-                                                                wide->members, work->has_groups)] =
+                                                                wide->members, work->has_groups ? 0 : at->stream_tiles)] =
         wide->misfits[slot * wide->members + member];
   }
 }

@@ -120,7 +120,7 @@ static int64_t table_bytes(const eulermark_problem *problem, const device_choice
   double face = 2 * shape.number_bytes + reals + second_order * 16 * part->faces;
   double cell = reals + part->faces * shape.number_bytes * (1 + second_order * (1 + surface)) +
                 4 * surface * (1 + second_order);
-  cell += part->stencils.members * (4 + part->faces * (4 + part->stencils.points * problem->real_bytes));
+  cell += own_stencil_share(part, choice) * part->stencils.members * (4 + part->faces * (4 + part->stencils.points * problem->real_bytes));
   return (int64_t)((double)part->cells * (cell + face * (part->faces + surface) / 2));
 }
 

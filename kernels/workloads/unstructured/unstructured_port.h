@@ -25,6 +25,12 @@ static inline bool stores_fluxes(const eulermark_unstructured *part, const devic
          (unstructured_is_high_order(part) && !choice->info.has_groups && !follows_a_pattern(part, choice));
 }
 
+/* About what share of the cells keep a stencil of their own: with a pattern, those near a coarse edge. */
+static inline double own_stencil_share(const eulermark_unstructured *part, const device_choice *choice) {
+  double inner = choice->layout == LAYOUT_HIERARCHICAL ? 1 - 1.5 * part->stencils.degree / part->refinement : 0;
+  return inner > 0 ? 1 - inner * inner : 1;
+}
+
 /* The cells that a block aims at, and the most of each kind that it can hold. */
 typedef struct {
   int cells, rows, places, faces;
