@@ -2,7 +2,7 @@
  * a block of points first copies what it needs to the stack, and then computes on whole vectors. */
 #pragma once
 
-#include "kernels/cpu/dialect.h"
+#include "kernels/cpu/lanes.h"
 #include "kernels/workloads/microhydro/arguments.h"
 
 /* A cache line of reals. */
@@ -10,8 +10,6 @@
 
 /* As wide as a real, since the narrowest type in a loop decides how many vectors it works on at once. */
 typedef real_bits wall_bits;
-
-typedef real lanes __attribute__((vector_size(LANES * REAL_BYTES)));
 
 typedef struct {
   _Alignas(64) real values[NODE_VELOCITY + 3][CORNERS][BLOCK_POINTS];
@@ -35,18 +33,28 @@ typedef struct {
   bool is_of_nodes;
 } gather_source;
 
+/* As most of a well numbered mesh's lists of nodes do. One load then serves. */
+INLINE bool counts_up(const int *list) {
+  int gaps = 0;
+  EACH (member, WIDTH) gaps |= list[member] - list[0] - member;
+  return gaps == 0;
+}
+
 /* Each vector is stored whole, since a load cannot be forwarded from several smaller stores. */
 INLINE void gather_block(gathered_block *near, gather_source from, index64 block, hydro_parameters p,
                          hydro_buffers b) {
-  _Pragma("GCC unroll 1") for (int n = 0; n < CORNERS; n++) EACH (group, BLOCK_POINTS / LANES) {
-    const index64 lane = (index64)group * LANES;
+  _Pragma("GCC unroll 1") for (int n = 0; n < CORNERS; n++) EACH (group, BLOCK_POINTS / WIDTH) {
+    const index64 lane = (index64)group * WIDTH;
     const int *list = from.lists + CORNER(n);
-    UNROLL for (int array = from.first; array < from.end; array++) {
-      lanes values = {0};
-      _Pragma("GCC unroll 16") for (int member = 0; member < LANES; member++) values[member] =
-          (from.arrays + array * from.spacing)[list[member]];
-      memcpy(&near->values[array][n][lane], &values, sizeof values);
+    const real *records[WIDTH];
+    if (from.is_of_nodes && counts_up(list)) {
+      UNROLL for (int array = from.first; array < from.end; array++)
+          put_lanes(&near->values[array][n][lane], lanes_at(from.arrays + array * from.spacing + *list));
+      continue;
     }
+    EACH (member, WIDTH) records[member] = from.arrays + list[member];
+    UNROLL for (int array = from.first; array < from.end; array++)
+        put_lanes(&near->values[array][n][lane], gather_at(records, array * from.spacing));
   }
   EACH_LANE (lane, 0, BLOCK_POINTS) WALLS = b.walls[block + lane];
 }
@@ -54,7 +62,7 @@ INLINE void gather_block(gathered_block *near, gather_source from, index64 block
 /* There are more streams than the hardware follows. Of a cell's nodes, only the last of its lower and of its
  * upper face are likely to be new. */
 INLINE void fetch_ahead(gather_source from, index64 current, hydro_parameters p, hydro_buffers b) {
-  const index64 ahead = 4L * BLOCK_POINTS, block = current + ahead, lane = 0;
+  const index64 ahead = 3L * BLOCK_POINTS, block = current + ahead, lane = 0;
   if (block + ahead >= p.spacing) return;
   EACH (n, CORNERS) {
     __builtin_prefetch(from.lists + CORNER_IN_BLOCK(block + ahead, 0, n));

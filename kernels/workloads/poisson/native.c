@@ -1,5 +1,5 @@
 /* The Poisson kernels, compiled ahead of time for the CPU backends. */
-#include "kernels/cpu/dialect.h"
+#include "kernels/cpu/lanes.h"
 
 #include "kernels/workloads/poisson/gpu_program.h"
 

@@ -28,9 +28,7 @@ INLINE real product_of(real kept[SHARE], index64 n, index64 i, int vector, poiss
   return sum;
 }
 #else
-/* Compilers turn a plain loop with a gather into scalar code, or into slow instructions. */
-enum { QUAD = 4, QUADS = SLICE / QUAD, ENTRIES_AHEAD = 256 };
-typedef real quad __attribute__((vector_size(QUAD * sizeof(real)), aligned(sizeof(real)), may_alias));
+enum { VECTORS_IN_A_SLICE = SLICE / WIDTH, ENTRIES_AHEAD = 256 };
 
 /* The rows that pad the last slice are computed too, and nothing uses them. The processor's own prefetching
  * loses its way among the gathers. */
@@ -39,26 +37,22 @@ INLINE void start_products(real kept[SHARE], box cells, int vector, poisson_para
   const real *x = VECTOR(vector);
   for (index64 i = cells.lower[0]; i < cells.upper[0]; i += SLICE) {
     const matrix_row row = row_at(b.slice_starts, i);
-    quad own[QUADS], sums[QUADS] = {0};
+    lanes own[VECTORS_IN_A_SLICE], sums[VECTORS_IN_A_SLICE] = {0};
     __builtin_prefetch(x + i + SHARE);
     __builtin_prefetch(VECTOR(DIAGONAL) + i);
     __builtin_prefetch(VECTOR(PRODUCT) + i, 1);
-    EACH (q, QUADS) own[q] = ((const quad *)(x + i))[q];
+    EACH (v, VECTORS_IN_A_SLICE) own[v] = lanes_at(x + i + (index64)v * WIDTH);
     for (index64 entry = row.first; entry < entry_at(row, row.width); entry += SLICE) {
       __builtin_prefetch(b.columns + entry + ENTRIES_AHEAD);
       __builtin_prefetch(b.weights + entry + ENTRIES_AHEAD);
-      EACH (q, QUADS) {
-        const int *at = b.columns + entry + (index64)q * QUAD;
-        const quad others = {x[at[0]], x[at[1]], x[at[2]], x[at[3]]},
-                   weights = ((const quad *)(b.weights + entry))[q];
-        quad sum = sums[q], mine = own[q];
-        /* Unrolled first, it would stay scalar. */
-        _Pragma("GCC unroll 1") for (int r = 0; r < QUAD; r++) sum[r] =
-            add_entry(sum[r], weights[r], mine[r], others[r]);
-        sums[q] = sum;
+      EACH (v, VECTORS_IN_A_SLICE) {
+        const index64 first = entry + (index64)v * WIDTH;
+        const real *others[WIDTH];
+        EACH (lane, WIDTH) others[lane] = x + b.columns[first + lane];
+        sums[v] = fused_lanes(lanes_at(b.weights + first), own[v] - gather_at(others, 0), sums[v]); /* add_entry */
       }
     }
-    EACH (q, QUADS) ((quad *)(kept + (i - cells.lower[0])))[q] = sums[q];
+    EACH (v, VECTORS_IN_A_SLICE) put_lanes(kept + (i - cells.lower[0]) + (index64)v * WIDTH, sums[v]);
   }
 }
 
