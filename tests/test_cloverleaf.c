@@ -149,28 +149,11 @@ TEST(the_gpu_kernels_have_no_race_and_stop_at_the_end) {
   assert_clean_under_oclgrind(SHAPES " --cells 5x4 --steps 2 --place opencl@1,serial@1");
 }
 
-static void assert_no_spills(const char *architecture) {
-  const json_t *kernels = member_at(
-                   result_at(expect(0, "$E profile cloverleaf --arch %s --json -", architecture), 0),
-                   "kernels"),
-               *row;
-  size_t index;
-  assert_int_equal(json_array_size(kernels), 12);
-  json_array_foreach (kernels, index, row)
-    assert_near(number_at(row, "spill_bytes") + number_at(row, "private_bytes"), 0, 0);
-}
-
-TEST(the_kernels_suit_cuda) {
-  skip_unless(succeeds("test -f $B/lib/compiler-cuda.so"), "the CUDA toolkit is not installed");
-  assert_no_spills("sm_90");
-}
+TEST(the_kernels_suit_cuda) { assert_int_equal(assert_no_spills("cuda", "cloverleaf"), 12); }
 
 TEST(the_kernels_suit_hip) {
-  skip_unless(succeeds("test -f $B/emulator/libhip.so"), "HIP is not installed");
-  assert_no_spills("gfx90a");
-  assert_verdicts(expect(0, "LD_PRELOAD=$B/emulator/libhip.so $E verify " SHAPES
-                            " --cells 7x5 --steps 2 --backend hip --json -"),
-                  1, "bitwise");
+  assert_int_equal(assert_no_spills("hip", "cloverleaf"), 12);
+  assert_bitwise_on_stand_in("hip", SHAPES " --cells 7x5 --steps 2");
 }
 
 RUN_TESTS(T(the_reference_gives_the_originals_summaries),

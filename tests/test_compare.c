@@ -88,6 +88,17 @@ TEST(another_machine_gets_a_ratio_and_no_alarm) {
   assert_contains(compare_with_old(0)->out, "x0.250 (0.205 to 0.306)");
 }
 
+TEST(another_backend_matches_only_on_another_gpu) {
+  start_from(0, true);
+  for (int is_gpu = 0; is_gpu < 2; is_gpu++) {
+    load_as(2.5e6, 0, is_gpu);
+    json_object_set_new(entry, "backend", json_string("hip"));
+    assert_contains(compare_with_old(1)->out, "missing");
+    json_object_set_new(entry, "device", json_string("another"));
+    assert_contains(compare_with_old(!is_gpu)->out, is_gpu ? "x0.250" : "missing");
+  }
+}
+
 TEST(what_is_no_record_is_bad_input) {
   assert_contains(expect(2, "head -c 300 " KEPT " > $T/cut.json; $E compare " KEPT " $T/cut.json")->err,
                   "not a whole JSON record");
@@ -103,4 +114,4 @@ TEST(what_is_no_record_is_bad_input) {
 RUN_TESTS(T(a_record_of_format_1_opens_and_its_results_still_hold),
           T(a_slowdown_fails_only_beyond_threshold_and_noise),
           T(a_busy_machine_that_slows_most_repeats_raises_no_alarm), T(a_changed_lost_or_failed_result_fails),
-          T(another_machine_gets_a_ratio_and_no_alarm), T(what_is_no_record_is_bad_input))
+          T(another_machine_gets_a_ratio_and_no_alarm), T(another_backend_matches_only_on_another_gpu), T(what_is_no_record_is_bad_input))

@@ -2,6 +2,8 @@
  * stand-ins. */
 #include "tests/support/testing.h"
 
+#include "tests/support/device_checks.h"
+
 #include "support/plugin.h"
 
 #define CUDA "LD_PRELOAD=$B/emulator/libcuda.so.1 LD_LIBRARY_PATH=$B/emulator $E "
@@ -67,15 +69,10 @@ TEST(oclgrind_finds_no_race_or_overrun) {
       "blast3d --cells 7x5x4 --group 8x7x3 --place opencl@1,serial@1",
       "implosion --cells 11x6 --group 12x1x4 --integrator hancock --backend opencl",
       "double-mach --cells 9x5 --variant staged --backend opencl"};
-  skip_unless(succeeds("command -v oclgrind && test -f $B/lib/backend-opencl.so"),
-              "oclgrind is not installed");
   for (int i = 0; i < COUNT_OF(runs); i++) {
-    const outcome *ran = expect(0,
-                                "oclgrind --data-races --check-api --log $T/log $E verify %s --steps 2 "
-                                "--json - && cat $T/log >&2 && ! test -s $T/log",
-                                runs[i]);
-    assert_verdicts(ran, 1, "bitwise");
-    assert_contains(text_at(result_at(ran, 0), "device"), "Oclgrind");
+    char run[256];
+    TEXT_FORMAT(run, "%s --steps 2", runs[i]);
+    assert_clean_under_oclgrind(run);
   }
 }
 

@@ -179,31 +179,16 @@ TEST(oclgrind_finds_no_race_or_overrun) {
       "microhydro-bench --cells 9x3x3 --steps 2 --place opencl@1,serial@1 --variant staged");
 }
 
-static void assert_runs_with_no_spill(const char *options, const char *architecture, const char *stand_in) {
-  size_t index, place;
-  const json_t *entry, *row;
-  const outcome *ran =
-      expect(0, "$E profile microhydro-bench --variant fused,staged --arch %s --json -", architecture);
-  assert_int_equal(json_array_size(member_at(result_at(ran, 1), "kernels")), 11);
-  json_array_foreach (member_at(ran->record, "results"), index, entry)
-    json_array_foreach (member_at(entry, "kernels"), place, row)
-      if (number_at(row, "spill_bytes") + number_at(row, "private_bytes") != 0)
-        fail_msg("%s spills", text_at(row, "name"));
-  assert_verdicts(expect(0,
-                         "LD_PRELOAD=$B/emulator/%s LD_LIBRARY_PATH=$B/emulator $E verify microhydro-bench "
-                         "--cells 9x5x4 --steps 3 %s --json -",
-                         stand_in, options),
-                  1, "bitwise");
-}
+#define SMALL_BOX "microhydro-bench --cells 9x5x4 --steps 3"
 
 TEST(cuda_has_no_spill_and_runs_on_a_stand_in) {
-  skip_unless(succeeds("test -f $B/emulator/libcuda.so.1"), "the CUDA toolkit is not installed");
-  assert_runs_with_no_spill("--backend cuda --parts 2 --halos device", "sm_90", "libcuda.so.1");
+  assert_int_equal(assert_no_spills("cuda", "microhydro-bench --variant fused,staged"), 11);
+  assert_bitwise_on_stand_in("cuda", SMALL_BOX " --parts 2 --halos device");
 }
 
 TEST(hip_has_no_spill_and_runs_on_a_stand_in) {
-  skip_unless(succeeds("test -f $B/emulator/libhip.so"), "HIP is not installed");
-  assert_runs_with_no_spill("--backend hip --variant staged", "gfx90a", "libhip.so");
+  assert_int_equal(assert_no_spills("hip", "microhydro-bench --variant fused,staged"), 11);
+  assert_bitwise_on_stand_in("hip", SMALL_BOX " --variant staged");
 }
 
 RUN_TESTS(T(warped_cells_have_the_areas_and_volume_of_their_24_triangles),

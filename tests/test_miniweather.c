@@ -91,31 +91,18 @@ TEST(the_gpu_kernels_have_no_race_at_seams_walls_or_cuts) {
                               " --cells 14x13 --steps 2 --group 2x9 --place opencl@1,serial@1 --split 2x1");
 }
 
-static void assert_compiles_and_runs(const char *options, const char *architecture, const char *stand_in) {
-  size_t index, place;
-  const json_t *entry, *row;
-  const outcome *ran =
-      expect(0, "$E profile miniweather-thermal --precision fp64,fp32 --arch %s --json -", architecture);
-  assert_int_equal(json_array_size(member_at(result_at(ran, 1), "kernels")), 2);
-  json_array_foreach (member_at(ran->record, "results"), index, entry)
-    json_array_foreach (member_at(entry, "kernels"), place, row)
-      assert_near(number_at(row, "spill_bytes") + number_at(row, "private_bytes"), 0, 0);
-  write_stirred_case();
-  assert_verdicts(expect(0,
-                         "LD_PRELOAD=$B/emulator/%s LD_LIBRARY_PATH=$B/emulator $E verify " STIRRED
-                         " --steps 2 --group 2x9 --parts 2 --split 1x2 %s --json -",
-                         stand_in, options),
-                  1, "bitwise");
-}
+#define IN_TWO_PARTS STIRRED " --steps 2 --group 2x9 --parts 2 --split 1x2"
 
 TEST(cuda_has_no_spill_and_runs_on_a_stand_in) {
-  skip_unless(succeeds("test -f $B/emulator/libcuda.so.1"), "the CUDA toolkit is not installed");
-  assert_compiles_and_runs("--backend cuda --memory prefetch", "sm_90", "libcuda.so.1");
+  assert_int_equal(assert_no_spills("cuda", "miniweather-thermal --precision fp64,fp32"), 2);
+  write_stirred_case();
+  assert_bitwise_on_stand_in("cuda", IN_TWO_PARTS " --memory prefetch");
 }
 
 TEST(hip_has_no_spill_and_runs_on_a_stand_in) {
-  skip_unless(succeeds("test -f $B/emulator/libhip.so"), "HIP is not installed");
-  assert_compiles_and_runs("--backend hip", "gfx90a", "libhip.so");
+  assert_int_equal(assert_no_spills("hip", "miniweather-thermal --precision fp64,fp32"), 2);
+  write_stirred_case();
+  assert_bitwise_on_stand_in("hip", IN_TWO_PARTS);
 }
 
 #define BUBBLE(amplitude, radius) "[bubble]\namplitude = " amplitude "\ncentre = 0 0\nradius = " radius "\n"

@@ -176,6 +176,8 @@ TEST(the_kernels_run_on_the_cuda_stand_in) {
   assert_runs_on_stand_in("cuda", "bench-refined --cells 2x2 --steps 1");
   assert_runs_on_stand_in("cuda", "bench-prism --cells 2x2x16 --steps 1");
   write_mixed("mixed.ini", "cells = 5x2\nshape = triangles\nrefine = 8");
+  assert_bitwise_on_stand_in("cuda", "$T/mixed.ini --steps 1");
+  write_mixed("mixed.ini", "cells = 3x5x4\nshape = prisms");
   assert_runs_on_stand_in("cuda", "$T/mixed.ini --steps 1");
 }
 

@@ -1,6 +1,8 @@
 /* The Euler solver on meshes: one digest everywhere, real flows, and what it refuses. */
 #include "tests/support/testing.h"
 
+#include "tests/support/device_checks.h"
+
 #include "tests/support/mesh_checks.h"
 #include "tests/support/mesh_writer.h"
 
@@ -106,10 +108,8 @@ TEST(couette_flow_drags_its_walls_and_keeps_its_mass) {
 }
 
 TEST(oclgrind_finds_no_race_in_a_block) {
-  skip_unless(has_backend("opencl") && succeeds("command -v oclgrind"), "oclgrind is not installed");
   write_case("3x3x2", "tetrahedra", false);
-  expect(0, "oclgrind --data-races --log $T/races $E verify $T/all.ini --steps 1 --backend opencl --group 32 "
-            "&& test ! -s $T/races");
+  assert_clean_under_oclgrind("$T/all.ini --steps 1 --backend opencl --group 32");
 }
 
 TEST(ranks_give_the_digest_and_the_forces_of_one_part) {

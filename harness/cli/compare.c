@@ -30,15 +30,21 @@ static bool same_key(const json_t *a, const json_t *b, bool any_backend) {
   return true;
 }
 
-/* Takes the match out of `candidates`, so that two devices of one backend pair off in order. */
-static const json_t *take_match(const json_t *old, json_t *candidates, bool any_backend) {
+static bool ran_on_gpu(const json_t *entry) {
+  return json_is_true(json_object_get(json_object_get(entry, "placement"), "gpu"));
+}
+
+/* Takes the match out of `candidates`, so that two devices of one backend pair off in order. Another backend's
+ * result matches only on other hardware, so that a GPU which has gone missing still fails the gate. */
+static json_t *take_match(const json_t *old, json_t *candidates, bool any_backend, bool same_host) {
   size_t index;
-  const json_t *candidate;
-  json_array_foreach (candidates, index, candidate)
-    if (same_key(old, candidate, any_backend)) {
-      json_array_remove(candidates, index);
-      return candidate;
-    }
+  json_t *candidate;
+  json_array_foreach (candidates, index, candidate) {
+    bool is_another_gpu = ran_on_gpu(old) && ran_on_gpu(candidate) && !same_member(old, candidate, "device");
+    if (!same_key(old, candidate, any_backend && (!same_host || is_another_gpu))) continue;
+    json_array_remove(candidates, index);
+    return candidate;
+  }
   return NULL;
 }
 
@@ -91,7 +97,7 @@ static const char *new_spill(const json_t *old, const json_t *new) {
 /* A host that others share drifts between runs by more than its repeats show; a GPU does not. */
 static double threshold_for(const command_context *self, const json_t *entry) {
   if (self->given.threshold >= 0) return self->given.threshold / 100;
-  return json_is_true(json_object_get(json_object_get(entry, "placement"), "gpu")) ? 0.03 : 0.3;
+  return ran_on_gpu(entry) ? 0.03 : 0.3;
 }
 
 static const char *judge(const command_context *self, const json_t *old, const json_t *new, bool same_machine,
@@ -138,10 +144,15 @@ static void compare_records(command_context *self, const json_t *old, const json
   if (!same_host)
     fputs("The records are of different machines: speeds are compared, and not judged.\n", self->out);
   json_object_set_new(self->record, "ratios", json_array());
+  json_t *matches = json_array();
+  json_array_foreach (json_object_get(old, "results"), index, entry) {
+    json_t *match = has_verdict(entry, "skipped") ? NULL : take_match(entry, candidates, false, same_host);
+    json_array_append(matches, match ? match : json_null());
+  }
   json_array_foreach (json_object_get(old, "results"), index, entry) {
     if (has_verdict(entry, "skipped")) continue;
-    const json_t *match = take_match(entry, candidates, false);
-    if (!match && !same_host) match = take_match(entry, candidates, true);
+    const json_t *match = json_array_get(matches, index);
+    if (json_is_null(match)) match = take_match(entry, candidates, true, same_host);
     check_outcome check = {0};
     TEXT_FORMAT(check.name, "%s", record_label(entry).text);
     const char *fault = judge(self, entry, match, same_host && same_member(entry, match, "device"), &check);
@@ -160,6 +171,7 @@ static void compare_records(command_context *self, const json_t *old, const json
     command_note_check(self, &check);
   }
   json_decref(candidates);
+  json_decref(matches);
 }
 
 bool command_compare(command_context *self, failure *why) {
