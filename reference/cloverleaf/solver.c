@@ -46,7 +46,7 @@ static void exchange(solver *s, array_group group) {
 static void reflect_at_walls(solver *s, array_group group) {
   const box rim = rim_range(s->clover->place);
   EACH_CELL (along, line, k, rim)
-    reflect_rim_point(s->arrays, s->array, s->clover->place, group, along, line);
+    reflect_rim_points(s->arrays, s->array, s->clover->place, group, along, 1, line);
 }
 
 static void fill_ghosts(solver *s, array_group group) {

@@ -39,14 +39,15 @@ INLINE box rim_range(part_place place) {
   return range;
 }
 
-/* Fills one point of `rim_range`, after the exchange: a source may be a neighbour's, but is never a ghost of
- * a wall. */
-INLINE void reflect_rim_point(GLOBAL real *arrays, layout array, part_place place, array_group group,
-                              index64 along, index64 line) {
+/* Fills `count` points of a line of `rim_range`, after the exchange: a source may be a neighbour's, but is never a
+ * ghost of a wall. If they are several, none lies beyond a wall that crosses the line. */
+INLINE void reflect_rim_points(GLOBAL real *arrays, layout array, part_place place, array_group group,
+                               index64 along, index64 count, index64 line) {
   const int is_row = line < RIM_LINES;
   const index64 layer = (is_row ? line : line - RIM_LINES) - CLOVERLEAF_DEPTH;
   const index64 across = layer < 0 ? layer : (is_row ? place.points[1] : place.points[0]) - 1 + layer;
-  const index64 i = is_row ? along - CLOVERLEAF_DEPTH : across, j = is_row ? across : along;
+  const index64 i = is_row ? along - CLOVERLEAF_DEPTH : across, j = is_row ? across : along,
+                step = is_row ? 1 : array.stride[1];
   if (is_row ? i >= place.points[0] + CLOVERLEAF_DEPTH : j >= place.points[1] - 1) return;
   EACH (n, MOST_IN_A_GROUP) {
     if (n >= group.count) continue;
@@ -54,7 +55,8 @@ INLINE void reflect_rim_point(GLOBAL real *arrays, layout array, part_place plac
                y = reflect(group.kinds[n], 1, place.first[1] + j, place.cells[1]);
     const index64 from = layout_index(array, x.source - place.first[0], y.source - place.first[1], 0),
                   to = layout_index(array, i, j, 0), start = (group.first + n) * array.size;
-    if (from != to) arrays[start + to] = x.sign * y.sign * arrays[start + from];
+    for (index64 point = 0; point < count && from != to; point++)
+      arrays[start + to + point * step] = x.sign * y.sign * arrays[start + from + point * step];
   }
 }
 

@@ -48,20 +48,32 @@ INLINE state ghost_state(GLOBAL const boundary *side, int patched, state source,
 
 enum { LINE_GHOSTS = 2 * GHOST_DEPTH };
 
-/* Fills ghosts `from` up to `to` of one line of cells, counting both first ghosts and then both second ones.
- * The line starts at (i, j, k) of the whole grid, and at `line` in an array whose variables are `spacing`
+/* From a line's first cell. */
+typedef struct {
+  index64 ghost, source;
+} ghost_place;
+
+/* A line's ghosts are numbered with both first ones, low and high, and then both second ones. */
+INLINE ghost_place place_of_ghost(int kind, int number, index64 stride, index64 cells) {
+  const int ghost = number / 2, high = number % 2;
+  const index64 edge = high ? (cells - 1) * stride : 0, inward = high ? -stride : stride;
+  ghost_place place = {edge - (ghost + 1) * inward, edge + ghost_source(kind, ghost, cells) * inward};
+  return place;
+}
+
+/* Fills ghosts `from` up to `to` of one line of cells. The line starts at (i, j, k) of the whole grid, and at `line` in an array whose variables are `spacing`
  * apart. */
 INLINE void fill_some_ghosts(GLOBAL real *line, index64 spacing, index64 stride, index64 cells,
                              GLOBAL const boundary *sides, int axis, index64 i, index64 j, index64 k,
                              real time, ideal_gas gas, int from, int to) {
   for (int number = from; number < to; number++) {
-    int ghost = number / 2, high = number % 2;
+    int high = number % 2;
     GLOBAL const boundary *side = &sides[2 * axis + high];
     if (side->kind == EULERMARK_EXCHANGE) continue;
-    index64 edge = high ? (cells - 1) * stride : 0, inward = high ? -stride : stride;
-    state source = load_state(line, spacing, edge + ghost_source(side->kind, ghost, cells) * inward);
+    ghost_place place = place_of_ghost(side->kind, number, stride, cells);
+    state source = load_state(line, spacing, place.source);
     int patched = side->has_patch && in_patch(side, axis, i, j, k, time);
-    store_state(line, spacing, edge - (ghost + 1) * inward,
+    store_state(line, spacing, place.ghost,
                 ghost_state(side, patched, source, axis, high, gas));
   }
 }

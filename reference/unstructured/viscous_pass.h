@@ -62,31 +62,48 @@ INLINE void find_wall_motion(viscous_mesh m, wall_ghost at) {
 }
 
 /* Least squares, by inverse square distance. */
-INLINE void find_gradient(viscous_mesh m, index64 cell) {
-  real moments[3][3] = {{0, 0, 0}, {0, 0, 0}, {0, 0, DIM == 2}}, inverse[3][3], determinant = 0;
+typedef struct {
+  real moments[3][3];
   motion_gradient sums;
-  state centre = motion_at(m, cell);
-  EACH (d, DIM) sums.along[d] = zero_state();
-  for (int slot = 0; slot < m.slots; slot++) {
-    viscous_slot face = slot_at(m, cell, slot);
-    state change = difference(motion_at(m, m.neighbours[slot * m.stride + cell]), centre);
-    real weight = inverse_product(face.across, face.across);
-    EACH (a, DIM) {
-      sums.along[a] = add_scaled(sums.along[a], weight * face.across[a], change);
-      EACH (b, DIM) moments[a][b] = FMA(weight * face.across[a], face.across[b], moments[a][b]);
-    }
+} gradient_fit;
+
+INLINE gradient_fit empty_fit(void) {
+  gradient_fit fit = {{{0, 0, 0}, {0, 0, 0}, {0, 0, DIM == 2}}};
+  return fit;
+}
+
+INLINE gradient_fit fit_neighbour(gradient_fit fit, viscous_slot face, state change) {
+  real weight = inverse_product(face.across, face.across);
+  EACH (a, DIM) {
+    fit.sums.along[a] = add_scaled(fit.sums.along[a], weight * face.across[a], change);
+    EACH (b, DIM) fit.moments[a][b] = FMA(weight * face.across[a], face.across[b], fit.moments[a][b]);
   }
+  return fit;
+}
+
+INLINE motion_gradient fitted_gradient(gradient_fit fit) {
+  real inverse[3][3], determinant = 0;
   EACH (a, 3)
     EACH (b, 3)
-      inverse[a][b] = moments[(a + 1) % 3][(b + 1) % 3] * moments[(a + 2) % 3][(b + 2) % 3] -
-                      moments[(a + 1) % 3][(b + 2) % 3] * moments[(a + 2) % 3][(b + 1) % 3];
-  EACH (a, 3) determinant = FMA(moments[0][a], inverse[0][a], determinant);
+      inverse[a][b] = fit.moments[(a + 1) % 3][(b + 1) % 3] * fit.moments[(a + 2) % 3][(b + 2) % 3] -
+                      fit.moments[(a + 1) % 3][(b + 2) % 3] * fit.moments[(a + 2) % 3][(b + 1) % 3];
+  EACH (a, 3) determinant = FMA(fit.moments[0][a], inverse[0][a], determinant);
   real scale = DIVIDE((real)1, determinant);
+  motion_gradient g;
   EACH (a, DIM) {
-    state along = zero_state();
-    EACH (b, DIM) along = add_scaled(along, scale * inverse[b][a], sums.along[b]);
-    store_state(m.gradients, 1, (cell * DIM + a) * VARIABLES, along);
+    g.along[a] = zero_state();
+    EACH (b, DIM) g.along[a] = add_scaled(g.along[a], scale * inverse[b][a], fit.sums.along[b]);
   }
+  return g;
+}
+
+INLINE void find_gradient(viscous_mesh m, index64 cell) {
+  gradient_fit fit = empty_fit();
+  state centre = motion_at(m, cell);
+  for (int slot = 0; slot < m.slots; slot++)
+    fit = fit_neighbour(fit, slot_at(m, cell, slot), difference(motion_at(m, m.neighbours[slot * m.stride + cell]), centre));
+  motion_gradient g = fitted_gradient(fit);
+  EACH (d, DIM) store_state(m.gradients, 1, (cell * DIM + d) * VARIABLES, g.along[d]);
 }
 
 INLINE state mean_of(state a, state b) {
@@ -94,14 +111,10 @@ INLINE state mean_of(state a, state b) {
   return a;
 }
 
-/* The face takes the mean of the two gradients, and along its normal what the two values say. A ghost has its
- * cell's. */
-INLINE state viscous_outflow(viscous_mesh m, index64 cell, int slot) {
-  int other = m.neighbours[slot * m.stride + cell];
-  viscous_slot face = slot_at(m, cell, slot);
-  motion_gradient g = gradient_at(m, cell), beyond = gradient_at(m, other < m.first_ghost ? other : cell);
-  state own = motion_at(m, cell), far = motion_at(m, other), misfit = difference(far, own),
-        at_face = mean_of(own, far);
+/* The face takes the mean of the two gradients, and along its normal what the two values say. */
+INLINE state outflow_between(viscous_slot face, state own, motion_gradient g, state far, motion_gradient beyond,
+                             transport diffusion) {
+  state misfit = difference(far, own), at_face = mean_of(own, far);
   EACH (d, DIM) {
     g.along[d] = mean_of(g.along[d], beyond.along[d]);
     misfit = add_scaled(misfit, -face.across[d], g.along[d]);
@@ -109,17 +122,30 @@ INLINE state viscous_outflow(viscous_mesh m, index64 cell, int slot) {
   }
   real scale = inverse_product(face.across, face.area);
   EACH (d, DIM) g.along[d] = add_scaled(g.along[d], face.area[d] * scale, misfit);
-  return viscous_flux(at_face, g, face.area, m.diffusion);
+  return viscous_flux(at_face, g, face.area, diffusion);
+}
+
+/* A ghost has its cell's gradient. */
+INLINE index64 gradient_source(viscous_mesh m, index64 cell, int other) { return other < m.first_ghost ? other : cell; }
+
+INLINE state viscous_outflow(viscous_mesh m, index64 cell, int slot) {
+  int other = m.neighbours[slot * m.stride + cell];
+  return outflow_between(slot_at(m, cell, slot), motion_at(m, cell), gradient_at(m, cell), motion_at(m, other),
+                         gradient_at(m, gradient_source(m, cell, other)), m.diffusion);
 }
 
 INLINE real cell_number(viscous_mesh m, index64 cell, int number) {
   return m.geometry[(m.slots * SLOT_REALS + number) * m.stride + cell];
 }
 
+INLINE state diffused(viscous_mesh m, index64 cell, state u, state outflow, real dt) {
+  return euler_step(u, outflow, dt * cell_number(m, cell, 0), 0);
+}
+
 INLINE state diffuse(viscous_mesh m, index64 cell, state u, real dt) {
   state outflow = zero_state();
   for (int slot = 0; slot < m.slots; slot++) outflow = add_scaled(outflow, 1, viscous_outflow(m, cell, slot));
-  return euler_step(u, outflow, dt * cell_number(m, cell, 0), 0);
+  return diffused(m, cell, u, outflow, dt);
 }
 
 INLINE real viscous_signal_rate(viscous_mesh m, index64 cell, state u) {

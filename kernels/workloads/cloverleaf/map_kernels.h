@@ -31,10 +31,13 @@ INLINE void time_step_at(index64 i, index64 j, index64 k, pace_parameters p, pac
 }
 MAP_KERNEL(time_step, pace_parameters, pace_buffers)
 
+/* The CPUs' form is in walls_cpu.h. */
+#if HAS_GROUPS
 INLINE void walls_at(index64 i, index64 j, index64 k, wall_parameters p, step_buffers b) {
-  if (!IS_IDLE(b)) reflect_rim_point(b.arrays, p.array, p.place, p.group, i, j);
+  if (!IS_IDLE(b)) reflect_rim_points(b.arrays, p.array, p.place, p.group, i, 1, j);
 }
 MAP_KERNEL(walls, wall_parameters, step_buffers)
+#endif
 
 INLINE real viscosity_at(index64 i, index64 j, index64 k, step_parameters p, step_buffers b) {
   return IS_IDLE(b) ? 0 : find_viscosity(point_in(p, b, i, j, 0), p.metrics);

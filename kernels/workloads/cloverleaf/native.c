@@ -3,6 +3,7 @@
 
 #include "kernels/common_kernels.h"
 #include "kernels/workloads/cloverleaf/fused_cpu.h"
+#include "kernels/workloads/cloverleaf/walls_cpu.h"
 
 NATIVE_PROGRAM("cloverleaf", COMMON_NATIVE_KERNELS, NATIVE_MAP(time_step), NATIVE_MAP(walls),
                NATIVE_MAP(viscosity), NATIVE_MAP(kinetic_energy), NATIVE_MAP(pdv_predict),

@@ -2,6 +2,7 @@
 #include "kernels/cpu/dialect.h"
 
 #include "kernels/common_kernels.h"
+#include "kernels/workloads/euler/boundaries_cpu.h"
 #include "kernels/workloads/euler/fused_cpu.h"
 #include "kernels/workloads/euler/hancock_cpu.h"
 #include "kernels/workloads/euler/staged_kernels.h"

@@ -4,7 +4,7 @@
 #include "kernels/common_kernels.h"
 #include "kernels/workloads/unstructured/cpu_kernels.h"
 #include "kernels/workloads/unstructured/high_order_cpu.h"
-#include "kernels/workloads/unstructured/viscous_kernels.h"
+#include "kernels/workloads/unstructured/viscous_cpu.h"
 
 #if DIM == 2
 #include "kernels/workloads/unstructured/hierarchy_kernels.h"

@@ -36,7 +36,7 @@ static inline void viscous_driver_open(viscous_driver *self, session *device, co
     self->buffers.walls = session_upload(device, walls, self->wall_count * (int64_t)sizeof *walls);
   }
   self->buffers.motions = session_allocate_reals(device, 1, VARIABLES * spacing);
-  self->buffers.gradients = session_allocate_reals(device, 1, part->inner * DIM * VARIABLES);
+  self->buffers.gradients = session_allocate_reals(device, 1, padded_faces(part->inner) * DIM * VARIABLES);
   free(neighbours);
   free(geometry);
   free(walls);

@@ -20,15 +20,17 @@ INLINE void wall_motions_at(index64 i, index64 j, index64 k, viscous_parameters 
 }
 MAP_KERNEL(wall_motions, viscous_parameters, viscous_buffers)
 
-INLINE void gradients_at(index64 i, index64 j, index64 k, viscous_parameters p, viscous_buffers b) {
-  find_gradient(viscous_mesh_of(p, b), i);
-}
-MAP_KERNEL(gradients, viscous_parameters, viscous_buffers)
-
 INLINE real viscous_rate_search_at(index64 i, index64 j, index64 k, viscous_parameters p, viscous_buffers b) {
   return viscous_signal_rate(viscous_mesh_of(p, b), i, load_state(b.state, p.spacing, i));
 }
 MAXIMUM_KERNEL(viscous_rate_search, viscous_parameters, viscous_buffers)
+
+/* The CPUs' forms of the rest are in viscous_cpu.h. */
+#if HAS_GROUPS
+INLINE void gradients_at(index64 i, index64 j, index64 k, viscous_parameters p, viscous_buffers b) {
+  find_gradient(viscous_mesh_of(p, b), i);
+}
+MAP_KERNEL(gradients, viscous_parameters, viscous_buffers)
 
 INLINE real diffusion_at(index64 i, index64 j, index64 k, viscous_parameters p, viscous_buffers b) {
   if (HALTED(CLOCK(b))) return 0;
@@ -37,7 +39,4 @@ INLINE real diffusion_at(index64 i, index64 j, index64 k, viscous_parameters p, 
   return viscous_signal_rate(viscous_mesh_of(p, b), i, u);
 }
 MAXIMUM_KERNEL(diffusion, viscous_parameters, viscous_buffers)
-
-#define VISCOUS_NATIVE_KERNELS                                                                               \
-  NATIVE_MAP(motions), NATIVE_MAP(wall_motions), NATIVE_MAP(gradients), NATIVE_MAP(viscous_rate_search),     \
-      NATIVE_MAP(diffusion)
+#endif
