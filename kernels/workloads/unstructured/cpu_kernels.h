@@ -263,15 +263,19 @@ static void search_output(const mesh_work *work, index64 first, index64 end) {
 static void load_block(const mesh_work *work, block_header block) {
   const mesh_parameters p = work->p;
   const mesh_buffers b = work->b;
-  const int *ring = TABLE(int, ring_places) + block.first_ring;
-  real *primitives = work->scratch->primitives;
-  EACH_LANE (i, 0, padded_faces(block.cells))
-    store_state(primitives, PLACE_SPACING, i,
-                primitive(load_state(b.input, p.spacing, block.first_cell + i), p.gas, 0));
-  primitives += block.cells;
-  gather_with(primitives, PLACE_SPACING, b.input, 1, p.spacing, ring, 0, block.places - block.cells);
-  EACH_LANE (i, 0, padded_faces(block.places - block.cells))
-    store_state(primitives, PLACE_SPACING, i, primitive(load_state(primitives, PLACE_SPACING, i), p.gas, 0));
+  const int *ring = TABLE(int, ring_places) + block.first_ring - block.cells;
+  row *loaded = &work->scratch->solved;
+  for (index64 first = 0, count; first < block.places; first += count) {
+    count = least_index(CHUNK, (first < block.cells ? block.cells : block.places) - first);
+    if (first < block.cells) {
+      EACH_LANE (i, 0, padded_faces(count))
+        put(loaded, i, primitive(load_state(b.input, p.spacing, block.first_cell + first + i), p.gas, 0));
+    } else {
+      gather_with(loaded->values, CHUNK, b.input, 1, p.spacing, ring + first, 0, padded_faces(count));
+      EACH_LANE (i, 0, padded_faces(count)) put(loaded, i, primitive(get(loaded, i), p.gas, 0));
+    }
+    scatter(work->scratch->primitives + first * VARIABLES, VARIABLES, loaded->values, count);
+  }
 }
 
 static void run_block(const native_task *task, bool last) {
@@ -281,7 +285,7 @@ static void run_block(const native_task *task, bool last) {
   const mesh_work work = {p,
                           b,
                           s,
-                          {s->primitives, 1, PLACE_SPACING},
+                          {s->primitives, VARIABLES, 1},
                           TABLE(int, neighbours) + (index64)block.first_row * p.slots};
   const face_tables faces = faces_of(block, p, b, p.slots);
   if (p.limiter != EULERMARK_FIRST_ORDER)
