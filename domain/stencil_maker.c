@@ -16,7 +16,8 @@ static int model_of(const stencil_maker *self, int32_t id, const stencil *found)
 
 /* The models come from the first straight coarse cell. */
 void stencil_maker_open(stencil_maker *self, const mesh *cells, int degree) {
-  *self = (stencil_maker){cells, stencil_shape_for(cells->dimensions, degree), face_rule(cells->dimensions, degree)};
+  *self = (stencil_maker){cells, stencil_shape_for(cells->dimensions, degree),
+                          face_rule(cells->dimensions, degree)};
   const int32_t each = cells->refinement * cells->refinement;
   int32_t first = 0;
   while (each && first < cells->cell_count && cells->is_curved[first / each]) first += each;
@@ -26,7 +27,8 @@ void stencil_maker_open(stencil_maker *self, const mesh *cells, int degree) {
     const int number = model_of(self, id, &found);
     if (number == NO_MODEL || self->models[number].exists) continue;
     model_stencil *model = &self->models[number];
-    model->exists = stencil_weigh(cells, id, &found, self->shape, degree, &self->rule, model->weights, model->misfits);
+    model->exists =
+        stencil_weigh(cells, id, &found, self->shape, degree, &self->rule, model->weights, model->misfits);
   }
 }
 

@@ -3,8 +3,9 @@
 
 #include "domain/stencil.h"
 
-/* In a refined mesh, a stencil that lies within a straight coarse cell is an affine image of one of two others,
- * for the cells that point up and down. All take those weights to the bit, so that a layout may keep them once. */
+/* In a refined mesh, a stencil that lies within a straight coarse cell is an affine image of one of two
+ * others, for the cells that point up and down. All take those weights to the bit, so that a layout may keep
+ * them once. */
 typedef struct {
   bool exists;
   double weights[3 * MOST_FACE_POINTS * MOST_MEMBERS];
@@ -20,6 +21,6 @@ typedef struct {
 
 void stencil_maker_open(stencil_maker *self, const mesh *cells, int degree);
 
-/* Fills a cell's share of eulermark_stencils, with ids for places. Near a boundary the members may serve only for
- * a quadratic, or for nothing. */
+/* Fills a cell's share of eulermark_stencils, with ids for places. Near a boundary the members may serve only
+ * for a quadratic, or for nothing. */
 void stencil_make(const stencil_maker *self, int32_t id, int32_t *members, double *weights, float *misfits);

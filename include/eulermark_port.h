@@ -181,8 +181,8 @@ typedef struct {
   /* Where not 0, the own cells come in columns of `layers`, whose first `base_faces` slots lie in the plane;
    * or in coarse triangles of `refinement` squared. */
   int layers, base_faces, refinement;
-  /* With the options "+nxo+span", stencils lie in the plane, and the cells of a column share their `weights` and
-   * `misfits`. These have `base_faces` slots for each column, and this is each cell's column in them. */
+  /* With the options "+nxo+span", stencils lie in the plane, and the cells of a column share their `weights`
+   * and `misfits`. These have `base_faces` slots for each column, and this is each cell's column in them. */
   const int32_t *stencil_columns;
 } eulermark_unstructured;
 

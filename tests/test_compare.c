@@ -114,4 +114,5 @@ TEST(what_is_no_record_is_bad_input) {
 RUN_TESTS(T(a_record_of_format_1_opens_and_its_results_still_hold),
           T(a_slowdown_fails_only_beyond_threshold_and_noise),
           T(a_busy_machine_that_slows_most_repeats_raises_no_alarm), T(a_changed_lost_or_failed_result_fails),
-          T(another_machine_gets_a_ratio_and_no_alarm), T(another_backend_matches_only_on_another_gpu), T(what_is_no_record_is_bad_input))
+          T(another_machine_gets_a_ratio_and_no_alarm), T(another_backend_matches_only_on_another_gpu),
+          T(what_is_no_record_is_bad_input))

@@ -92,7 +92,8 @@ TEST(both_layouts_give_the_reference_its_bits_at_high_order) {
   for (int i = 0; i < COUNT_OF(runs); i++) {
     write_mixed("mixed.ini", runs[i][0]);
     for (int parts = 1; parts <= 3; parts += 2) {
-      const outcome *ran = expect(0, "$E verify $T/mixed.ini --backend serial %s --parts %d --json -", runs[i][1], parts);
+      const outcome *ran =
+          expect(0, "$E verify $T/mixed.ini --backend serial %s --parts %d --json -", runs[i][1], parts);
       assert_verdicts(ran, 1, "bitwise");
       assert_string_equal(text_at(result_at(ran, 0), "layout"), i < 3 ? "hierarchical" : "2.5d");
     }
@@ -101,15 +102,20 @@ TEST(both_layouts_give_the_reference_its_bits_at_high_order) {
 
 TEST(stencils_inside_a_coarse_cell_are_kept_once) {
   write_mixed("mixed.ini", "cells = 4x4\nshape = triangles\nrefine = 20");
-  const outcome *ran = expect(0, "$E verify $T/mixed.ini --backend serial --layout hierarchical,blocks --steps 1 --json -");
+  const outcome *ran =
+      expect(0, "$E verify $T/mixed.ini --backend serial --layout hierarchical,blocks --steps 1 --json -");
   assert_verdicts(ran, 2, "bitwise");
-  assert_true(number_at(result_at(ran, 0), "mesh.allocated_bytes") < 0.7 * number_at(result_at(ran, 1), "mesh.allocated_bytes"));
+  assert_true(number_at(result_at(ran, 0), "mesh.allocated_bytes") <
+              0.7 * number_at(result_at(ran, 1), "mesh.allocated_bytes"));
 }
 
 TEST(a_weak_wave_across_the_span_converges_at_fourth_order) {
   double errors[2];
   for (int i = 0; i < 2; i++)
-    errors[i] = number_at(result_at(expect(0, "$E run sound-wave-prism --cells %d --end 0.05 --backend serial --json -", 12 << i), 0), "errors.density.l1");
+    errors[i] = number_at(
+        result_at(
+            expect(0, "$E run sound-wave-prism --cells %d --end 0.05 --backend serial --json -", 12 << i), 0),
+        "errors.density.l1");
   assert_true(log2(errors[0] / errors[1]) > 3.7);
 }
 
@@ -148,7 +154,8 @@ TEST(a_flow_uniform_along_the_span_gives_the_2d_result) {
     write_case("flat.ini", "mesh = base.msh", STREAM);
     write_case("deep.ini", "mesh = base.msh\nlayers = 9\nspan = 1e14", STREAM);
     assert_same_pressures("$T/flat.ini", "$T/deep.ini --layout 2.5d --parts 2", 9);
-    if (!is_quad) assert_same_pressures("$T/flat.ini --reconstruction nxo4", "$T/deep.ini --reconstruction nxo4", 9);
+    if (!is_quad)
+      assert_same_pressures("$T/flat.ini --reconstruction nxo4", "$T/deep.ini --reconstruction nxo4", 9);
   }
 }
 
@@ -160,7 +167,8 @@ TEST(refinement_follows_the_curves_of_second_order_triangles) {
   assert_verdicts(ran, 1, "bitwise");
   assert_string_equal(text_at(result_at(ran, 0), "layout"), "hierarchical");
   assert_near(number_at(result_at(ran, 0), "totals.mass"), atan(1), 0.002);
-  assert_verdicts(expect(0, "$E verify $T/disc.ini --backend serial --reconstruction nxo4 --json -"), 1, "bitwise");
+  assert_verdicts(expect(0, "$E verify $T/disc.ini --backend serial --reconstruction nxo4 --json -"), 1,
+                  "bitwise");
   if (has_backend("opencl"))
     assert_verdicts(expect(0, "$E verify $T/disc.ini --backend opencl --json -"), 1, "bitwise");
 }
@@ -198,7 +206,9 @@ TEST(a_layout_that_does_not_suit_is_refused) {
 }
 
 RUN_TESTS(T(both_layouts_give_the_reference_its_bits_in_any_parts),
-          T(both_layouts_give_the_reference_its_bits_at_high_order), T(stencils_inside_a_coarse_cell_are_kept_once), T(a_weak_wave_across_the_span_converges_at_fourth_order),
+          T(both_layouts_give_the_reference_its_bits_at_high_order),
+          T(stencils_inside_a_coarse_cell_are_kept_once),
+          T(a_weak_wave_across_the_span_converges_at_fourth_order),
           T(a_refined_mesh_gives_the_result_of_its_fine_cells_in_a_file),
           T(a_flow_uniform_along_the_span_gives_the_2d_result),
           T(refinement_follows_the_curves_of_second_order_triangles),

@@ -34,8 +34,9 @@ static bool ran_on_gpu(const json_t *entry) {
   return json_is_true(json_object_get(json_object_get(entry, "placement"), "gpu"));
 }
 
-/* Takes the match out of `candidates`, so that two devices of one backend pair off in order. Another backend's
- * result matches only on other hardware, so that a GPU which has gone missing still fails the gate. */
+/* Takes the match out of `candidates`, so that two devices of one backend pair off in order. Another
+ * backend's result matches only on other hardware, so that a GPU which has gone missing still fails the gate.
+ */
 static json_t *take_match(const json_t *old, json_t *candidates, bool any_backend, bool same_host) {
   size_t index;
   json_t *candidate;

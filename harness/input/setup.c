@@ -71,7 +71,8 @@ const char *reconstruction_conflict(const flow_case *flow, const overrides *chan
     return integrator == EULERMARK_RK4 ? "rk4 goes with --reconstruction nxo3 or nxo4; use rk3" : NULL;
   if (!*flow->mesh_path && !changes->mesh_path && flow->mesh_shape != CELL_TRIANGLE &&
       flow->mesh_shape != CELL_TETRAHEDRON && flow->mesh_shape != CELL_PRISM)
-    return "nxo3 and nxo4 need a mesh of triangles, tetrahedra or prisms: give --mesh, or such a shape in [grid]";
+    return "nxo3 and nxo4 need a mesh of triangles, tetrahedra or prisms: give --mesh, or such a shape in "
+           "[grid]";
   if (case_is_viscous(flow)) return "nxo3 and nxo4 take no viscosity; use --reconstruction muscl";
   return integrator == EULERMARK_FORWARD_EULER || integrator == EULERMARK_HANCOCK
              ? "nxo3 and nxo4 need --integrator rk2, rk3 or rk4"

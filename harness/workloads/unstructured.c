@@ -103,7 +103,8 @@ static double box_bytes(const flow_case *flow, const overrides *changes, kernel_
   /* The host's description of a part is larger than what a device keeps. */
   return pow((double)most_index(flow->refinement, 1), 2) * shape_cells_in_a_box(flow->mesh_shape) *
          ((flow->dimensions == 2 ? 2 : 3) * (is_simplex ? 300 : 500) +
-          2 * high_order_cell_bytes(flow->dimensions, flow->mesh_shape == CELL_PRISM ? flow->cells[2] : 0, reconstruction_of(flow, changes)));
+          2 * high_order_cell_bytes(flow->dimensions, flow->mesh_shape == CELL_PRISM ? flow->cells[2] : 0,
+                                    reconstruction_of(flow, changes)));
 }
 
 static bool assign_parts(const setup *job, int parts, const double *weights, int weight_count,
@@ -126,11 +127,13 @@ static bool choose_layout(const setup *job, kernel_variant variant, bool is_name
   const bool is_high_order = job->flow.reconstruction != RECONSTRUCTION_MUSCL,
              may_extrude = variant == VARIANT_FUSED && cells->layers,
              may_refine = variant == VARIANT_FUSED && cells->refinement && !case_is_viscous(&job->flow);
-  if (!is_named && may_extrude && (is_high_order || cells->layers >= FEWEST_FAST_LAYERS)) *chosen = LAYOUT_EXTRUDED;
+  if (!is_named && may_extrude && (is_high_order || cells->layers >= FEWEST_FAST_LAYERS))
+    *chosen = LAYOUT_EXTRUDED;
   if (!is_named && may_refine && (is_high_order || cells->refinement <= USUAL_REFINEMENT))
     *chosen = LAYOUT_HIERARCHICAL;
   if (*chosen == LAYOUT_EXTRUDED && !may_extrude)
-    return FAIL(why, FAILURE_INPUT, "--layout 2.5d needs prisms or 'layers' in [grid], and the fused variant");
+    return FAIL(why, FAILURE_INPUT,
+                "--layout 2.5d needs prisms or 'layers' in [grid], and the fused variant");
   if (*chosen != LAYOUT_EXTRUDED && is_high_order && cells->layers)
     return FAIL(why, FAILURE_INPUT, "on an extruded mesh %s needs --layout 2.5d and the fused variant",
                 RECONSTRUCTION_NAMES[job->flow.reconstruction]);

@@ -107,12 +107,13 @@ bool high_order_describe(const mesh *whole, const graph_part *rings, eulermark_u
   weighing work = {.rings = rings, .layers = whole->layers};
   stencil_maker_open(&work.maker, simplices_of(whole), wide->degree);
   const int64_t unit_weights = (int64_t)wide->members * work.maker.cells->faces;
-  bool allocated = list_units(&work, wide->cells, why) &&
-                   (wide->places = ALLOCATE(work.places, wide->cells * wide->members, why)) &&
-                   (wide->weights = ALLOCATE(work.weights, work.unit_count * unit_weights * wide->points, why)) &&
-                   (wide->misfits = ALLOCATE(work.misfits, work.unit_count * unit_weights, why)) &&
-                   (work.layers ? ALLOCATE(work.members, work.unit_count * wide->members, why)
-                                : (work.members = work.places));
+  bool allocated =
+      list_units(&work, wide->cells, why) &&
+      (wide->places = ALLOCATE(work.places, wide->cells * wide->members, why)) &&
+      (wide->weights = ALLOCATE(work.weights, work.unit_count * unit_weights * wide->points, why)) &&
+      (wide->misfits = ALLOCATE(work.misfits, work.unit_count * unit_weights, why)) &&
+      (work.layers ? ALLOCATE(work.members, work.unit_count * wide->members, why)
+                   : (work.members = work.places));
   part->stencil_columns = work.columns;
   if (allocated) each_slice(work.unit_count, LEAST_WEIGHED, weigh_slice, &work);
   if (allocated) each_slice(wide->cells, LEAST_SLICE, place_slice, &work);
@@ -135,14 +136,16 @@ static void find_mean(const setup *job, int64_t id, conserved_at *sample, const 
                       double mean[MOST_FIELDS]) {
   const mesh *cells = job->elements;
   const int dimensions = simplices_of(cells)->dimensions;
-  const simplex_rule rule = cell_rule(dimensions), span = cells->layers ? cell_rule(1) : (simplex_rule){1, {1}};
+  const simplex_rule rule = cell_rule(dimensions),
+                     span = cells->layers ? cell_rule(1) : (simplex_rule){1, {1}};
   const int32_t *nodes = cells->cell_nodes + id * cells->corners;
   const double depth = cells->layers ? cells->nodes[nodes[3]][2] - cells->nodes[nodes[0]][2] : 0;
   memset(mean, 0, MOST_FIELDS * sizeof *mean);
   for (int level = 0; level < span.points; level++)
     for (int point = 0; point < rule.points; point++) {
       double place[3], conserved[MOST_FIELDS] = {0};
-      rule_point(&rule, point, cells, nodes, dimensions + 1, (const double[]){0, 0, -depth * span.corners[level][0]}, place);
+      rule_point(&rule, point, cells, nodes, dimensions + 1,
+                 (const double[]){0, 0, -depth * span.corners[level][0]}, place);
       sample(context, place, conserved);
       for (int field = 0; field < job->fields; field++)
         mean[field] += span.shares[level] * rule.shares[point] * conserved[field];

@@ -95,7 +95,8 @@ static void check_time_order(const check_log *log) {
   log->note(log->context, &check);
 }
 
-static void check_case(const check_log *log, const char *name, int reconstruction, int boxes, double end, double least) {
+static void check_case(const check_log *log, const char *name, int reconstruction, int boxes, double end,
+                       double least) {
   flow_case flow;
   failure why;
   overrides fine = NO_OVERRIDES;

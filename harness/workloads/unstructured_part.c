@@ -209,7 +209,8 @@ bool unstructured_describe(instance *self, failure *why) {
                                    .boundary_count = whole->boundary_count,
                                    .viscous = flow->viscous};
   if (case_is_viscous(flow)) self->problem.workload = "unstructured+viscosity";
-  if (flow->reconstruction != RECONSTRUCTION_MUSCL) self->problem.workload = whole->layers ? "unstructured+nxo+span" : "unstructured+nxo";
+  if (flow->reconstruction != RECONSTRUCTION_MUSCL)
+    self->problem.workload = whole->layers ? "unstructured+nxo+span" : "unstructured+nxo";
   high_order_outline(self->job, part);
   self->problem.halo = (eulermark_halo){cells, 0, {1, 0, 0}, .send = NULL};
   part->layers = (int)whole->layers;

@@ -81,7 +81,8 @@ INLINE void raise_to(real *slot, real_bits bits) {
   { #name, name##_task, 0 }
 
 /* A kernel whose task works in a `Scratch`. */
-#define NATIVE_TILE(name, Scratch) { #name, name##_task, sizeof(Scratch) }
+#define NATIVE_TILE(name, Scratch)                                                                           \
+  { #name, name##_task, sizeof(Scratch) }
 
 #define QUOTE_EXPANDED(word) #word
 #define QUOTE(word) QUOTE_EXPANDED(word)

@@ -39,8 +39,8 @@ INLINE box rim_range(part_place place) {
   return range;
 }
 
-/* Fills `count` points of a line of `rim_range`, after the exchange: a source may be a neighbour's, but is never a
- * ghost of a wall. If they are several, none lies beyond a wall that crosses the line. */
+/* Fills `count` points of a line of `rim_range`, after the exchange: a source may be a neighbour's, but is
+ * never a ghost of a wall. If they are several, none lies beyond a wall that crosses the line. */
 INLINE void reflect_rim_points(GLOBAL real *arrays, layout array, part_place place, array_group group,
                                index64 along, index64 count, index64 line) {
   const int is_row = line < RIM_LINES;

@@ -61,8 +61,8 @@ INLINE ghost_place place_of_ghost(int kind, int number, index64 stride, index64 
   return place;
 }
 
-/* Fills ghosts `from` up to `to` of one line of cells. The line starts at (i, j, k) of the whole grid, and at `line` in an array whose variables are `spacing`
- * apart. */
+/* Fills ghosts `from` up to `to` of one line of cells. The line starts at (i, j, k) of the whole grid, and at
+ * `line` in an array whose variables are `spacing` apart. */
 INLINE void fill_some_ghosts(GLOBAL real *line, index64 spacing, index64 stride, index64 cells,
                              GLOBAL const boundary *sides, int axis, index64 i, index64 j, index64 k,
                              real time, ideal_gas gas, int from, int to) {
@@ -73,8 +73,7 @@ INLINE void fill_some_ghosts(GLOBAL real *line, index64 spacing, index64 stride,
     ghost_place place = place_of_ghost(side->kind, number, stride, cells);
     state source = load_state(line, spacing, place.source);
     int patched = side->has_patch && in_patch(side, axis, i, j, k, time);
-    store_state(line, spacing, place.ghost,
-                ghost_state(side, patched, source, axis, high, gas));
+    store_state(line, spacing, place.ghost, ghost_state(side, patched, source, axis, high, gas));
   }
 }
 

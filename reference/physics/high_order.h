@@ -85,8 +85,8 @@ INLINE stencil_sums empty_sums(int has_polynomial) {
   return sums;
 }
 
-/* Along a span the stencil is five layers in a line, given as differences from the middle one, and all points of
- * a face get the quartic's value. The misfit is about that of the nearest cubic. */
+/* Along a span the stencil is five layers in a line, given as differences from the middle one, and all points
+ * of a face get the quartic's value. The misfit is about that of the nearest cubic. */
 INLINE stencil_sums span_sums(state far_behind, state behind, state beyond, state far_beyond) {
   stencil_sums sums = empty_sums(1);
   state change = add_scaled(add_scaled(sums.misfit, (real)1 / 30, far_behind), (real)-13 / 60, behind);
@@ -106,7 +106,8 @@ typedef struct {
 /* `centre` is conserved. */
 INLINE judged_side judge_side(stencil_sums sums, int points, state centre, ideal_gas gas) {
   const state w = primitive(centre, gas, 0), scales = point_scales(w);
-  judged_side side = {sums.changes, doubt_in_fit(sums.misfit, misfit_scales(centre, sums.variation), sums.has_polynomial)};
+  judged_side side = {sums.changes,
+                      doubt_in_fit(sums.misfit, misfit_scales(centre, sums.variation), sums.has_polynomial)};
   EACH (point, points) {
     side.values.at[point] = point_value(centre, side.values.at[point], gas);
     side.doubt = doubt_in_point(side.doubt, w, scales, side.values.at[point]);

@@ -39,8 +39,8 @@ static inline stencil_sums sum_stencil(const eulermark_unstructured *part, const
 }
 
 /* `face` is the one below a prism, or the one above. */
-static inline stencil_sums sum_along_span(const eulermark_unstructured *part, const state *states, index64 cell,
-                                          int face) {
+static inline stencil_sums sum_along_span(const eulermark_unstructured *part, const state *states,
+                                          index64 cell, int face) {
   const int opposite = 2 * part->base_faces + 1 - face;
   const index64 behind = part->across[cell * part->faces + opposite],
                 beyond = part->across[cell * part->faces + face];
@@ -56,8 +56,9 @@ static inline point_values values_at_points(const eulermark_unstructured *part, 
   EACH (point, MOST_POINTS) values.at[point] = muscl;
   if (cell >= part->stencils.cells) return values;
   const int points = (int)least_index(part->stencils.points, MOST_POINTS);
-  const stencil_sums sums = face < unstructured_stencil_faces(part) ? sum_stencil(part, states, cell, face)
-                                                                    : sum_along_span(part, states, cell, face);
+  const stencil_sums sums = face < unstructured_stencil_faces(part)
+                                ? sum_stencil(part, states, cell, face)
+                                : sum_along_span(part, states, cell, face);
   return trusted_points(judge_side(sums, points, states[cell], gas), points, muscl);
 }
 

@@ -101,7 +101,8 @@ INLINE void find_gradient(viscous_mesh m, index64 cell) {
   gradient_fit fit = empty_fit();
   state centre = motion_at(m, cell);
   for (int slot = 0; slot < m.slots; slot++)
-    fit = fit_neighbour(fit, slot_at(m, cell, slot), difference(motion_at(m, m.neighbours[slot * m.stride + cell]), centre));
+    fit = fit_neighbour(fit, slot_at(m, cell, slot),
+                        difference(motion_at(m, m.neighbours[slot * m.stride + cell]), centre));
   motion_gradient g = fitted_gradient(fit);
   EACH (d, DIM) store_state(m.gradients, 1, (cell * DIM + d) * VARIABLES, g.along[d]);
 }
@@ -112,8 +113,8 @@ INLINE state mean_of(state a, state b) {
 }
 
 /* The face takes the mean of the two gradients, and along its normal what the two values say. */
-INLINE state outflow_between(viscous_slot face, state own, motion_gradient g, state far, motion_gradient beyond,
-                             transport diffusion) {
+INLINE state outflow_between(viscous_slot face, state own, motion_gradient g, state far,
+                             motion_gradient beyond, transport diffusion) {
   state misfit = difference(far, own), at_face = mean_of(own, far);
   EACH (d, DIM) {
     g.along[d] = mean_of(g.along[d], beyond.along[d]);
@@ -126,12 +127,14 @@ INLINE state outflow_between(viscous_slot face, state own, motion_gradient g, st
 }
 
 /* A ghost has its cell's gradient. */
-INLINE index64 gradient_source(viscous_mesh m, index64 cell, int other) { return other < m.first_ghost ? other : cell; }
+INLINE index64 gradient_source(viscous_mesh m, index64 cell, int other) {
+  return other < m.first_ghost ? other : cell;
+}
 
 INLINE state viscous_outflow(viscous_mesh m, index64 cell, int slot) {
   int other = m.neighbours[slot * m.stride + cell];
-  return outflow_between(slot_at(m, cell, slot), motion_at(m, cell), gradient_at(m, cell), motion_at(m, other),
-                         gradient_at(m, gradient_source(m, cell, other)), m.diffusion);
+  return outflow_between(slot_at(m, cell, slot), motion_at(m, cell), gradient_at(m, cell),
+                         motion_at(m, other), gradient_at(m, gradient_source(m, cell, other)), m.diffusion);
 }
 
 INLINE real cell_number(viscous_mesh m, index64 cell, int number) {

@@ -22,7 +22,8 @@ static const char *stand_in_for(const char *backend) {
 
 size_t assert_no_spills(const char *backend, const char *run) {
   stand_in_for(backend);
-  const outcome *ran = expect(0, "$E profile %s --arch %s --json -", run, strcmp(backend, "cuda") == 0 ? "sm_90" : "gfx90a");
+  const outcome *ran =
+      expect(0, "$E profile %s --arch %s --json -", run, strcmp(backend, "cuda") == 0 ? "sm_90" : "gfx90a");
   size_t index, place, count = 0;
   const json_t *entry, *row;
   json_array_foreach (member_at(ran->record, "results"), index, entry) {
@@ -36,8 +37,10 @@ size_t assert_no_spills(const char *backend, const char *run) {
 }
 
 void assert_bitwise_on_stand_in(const char *backend, const char *run) {
-  assert_verdicts(expect(0, "LD_PRELOAD=$B/emulator/%s LD_LIBRARY_PATH=$B/emulator $E verify %s --backend %s --json -",
-             stand_in_for(backend), run, backend), 1, "bitwise");
+  assert_verdicts(
+      expect(0, "LD_PRELOAD=$B/emulator/%s LD_LIBRARY_PATH=$B/emulator $E verify %s --backend %s --json -",
+             stand_in_for(backend), run, backend),
+      1, "bitwise");
 }
 
 void assert_runs_on_stand_in(const char *backend, const char *run) {

@@ -41,7 +41,12 @@ static void exchange(solver *s, array_group group) {
 
 static void reflect_at_walls(solver *s, array_group group) {
   wall_parameters p = {s->parameters.array, s->clover->place, group};
-  session_map(&s->device, "walls", rim_range(p.place), ARGUMENTS(p, s->buffers));
+  /* A CPU takes all the lines of a few rows while those are in its cache. */
+  const launch_shape task = {{256, 2 * RIM_LINES, 1}, 1};
+  if (s->device.choice.info.has_groups)
+    session_map(&s->device, "walls", rim_range(p.place), ARGUMENTS(p, s->buffers));
+  else
+    session_tiles(&s->device, "walls", rim_range(p.place), task, ARGUMENTS(p, s->buffers));
 }
 
 static void fill_ghosts(solver *s, array_group group) {

@@ -91,4 +91,5 @@ SWEEP_KERNELS(y_first, 1, 1)
 SWEEP_KERNELS(x_second, 0, 0)
 SWEEP_KERNELS(y_second, 1, 0)
 
-#define NATIVE_SWEEP(suffix) NATIVE_TILE(advect_cells_##suffix, sweep_scratch), NATIVE_TILE(advect_nodes_##suffix, sweep_scratch)
+#define NATIVE_SWEEP(suffix)                                                                                 \
+  NATIVE_TILE(advect_cells_##suffix, sweep_scratch), NATIVE_TILE(advect_nodes_##suffix, sweep_scratch)

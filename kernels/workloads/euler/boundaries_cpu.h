@@ -19,7 +19,8 @@ INLINE void copy_ghosts(real *first_line, index64 lines, index64 step, int axis,
       EACH_LANE (i, 0, lines)
         store_state(to, p.array.size, i * step, mirror(load_state(from, p.array.size, i * step), axis));
     else if (kind != EULERMARK_EXCHANGE)
-      EACH_LANE (i, 0, lines) store_state(to, p.array.size, i * step, load_state(from, p.array.size, i * step));
+      EACH_LANE (i, 0, lines)
+        store_state(to, p.array.size, i * step, load_state(from, p.array.size, i * step));
   }
 }
 
@@ -33,9 +34,11 @@ static void boundaries_task(const native_task *task) {
     const index64 end = least_index(cells.upper[0] - before, lines_along(axis, p));
     for (index64 number = most_index(cells.lower[0] - before, 0), count; number < end; number += count) {
       const grid_line line = line_numbered(number, axis, p);
-      count = copies ? least_index(least_index(line.run, end - number), axis ? INT32_MAX : ROWS_IN_THE_CACHE) : 1;
+      count =
+          copies ? least_index(least_index(line.run, end - number), axis ? INT32_MAX : ROWS_IN_THE_CACHE) : 1;
       if (copies)
-        copy_ghosts(b.state + layout_index(p.array, line.x, line.y, line.z), count, axis ? 1 : p.array.stride[1], axis, p, sides);
+        copy_ghosts(b.state + layout_index(p.array, line.x, line.y, line.z), count,
+                    axis ? 1 : p.array.stride[1], axis, p, sides);
       else
         fill_line(line, axis, 0, LINE_GHOSTS, p, b);
     }

@@ -70,8 +70,9 @@ static void run_boundaries(const eulermark_euler *euler, stage_parameters p) {
   const boundary sides[2 * DIM] = {boundary_of(&euler->boundary[0]), boundary_of(&euler->boundary[1])};
   const device_clock clock = {0};
   counted_flops = 0;
-  fill_line((grid_line){0}, 0, 0, LINE_GHOSTS, (boundary_parameters){p.array, {0}, {GHOST_DEPTH, 1, 1}, p.method.gas},
-                (boundary_buffers){memory.arrays[INPUT], sides, &clock});
+  fill_line((grid_line){0}, 0, 0, LINE_GHOSTS,
+            (boundary_parameters){p.array, {0}, {GHOST_DEPTH, 1, 1}, p.method.gas},
+            (boundary_buffers){memory.arrays[INPUT], sides, &clock});
 }
 
 kernel_cost INSTANCE(euler_cost_model)(const eulermark_problem *problem, const char *kernel) {

@@ -46,7 +46,8 @@ euler_group euler_group_for(const eulermark_problem *problem, const device_choic
     width = 16 + RIM;
     height = 15 + RIM;
   }
-  /* A CPU keeps each variable of all the items together, and a power of two puts those in one set of its cache. */
+  /* A CPU keeps each variable of all the items together, and a power of two puts those in one set of its
+   * cache. */
   if (!info->is_gpu) {
     width = has_rows ? 20 : 136;
     height = has_rows ? 19 : 1;

@@ -9,22 +9,30 @@ typedef struct {
   index64 x, y, z, run;
 } grid_line;
 
-INLINE index64 lines_along(int axis, boundary_parameters p) { return p.cells[axis == 0 ? 1 : 0] * p.cells[axis == 2 ? 1 : 2]; }
+INLINE index64 lines_along(int axis, boundary_parameters p) {
+  return p.cells[axis == 0 ? 1 : 0] * p.cells[axis == 2 ? 1 : 2];
+}
 
 INLINE grid_line line_numbered(index64 number, int axis, boundary_parameters p) {
-  index64 across = p.cells[axis == 0 ? 1 : 0], slow = DIM == 3 ? number / across : 0, fast = number - slow * across;
-  grid_line line = {axis == 0 ? 0 : fast, axis == 0 ? fast : axis == 1 ? 0 : slow, axis == 2 ? 0 : slow, across - fast};
+  index64 across = p.cells[axis == 0 ? 1 : 0], slow = DIM == 3 ? number / across : 0,
+          fast = number - slow * across;
+  grid_line line = {axis == 0 ? 0 : fast,
+                    axis == 0   ? fast
+                    : axis == 1 ? 0
+                                : slow,
+                    axis == 2 ? 0 : slow, across - fast};
   return line;
 }
 
 INLINE void fill_line(grid_line line, int axis, int from, int to, boundary_parameters p, boundary_buffers b) {
-  fill_some_ghosts(b.state + layout_index(p.array, line.x, line.y, line.z), p.array.size, p.array.stride[axis],
-                   p.cells[axis], b.sides, axis, p.first[0] + line.x, p.first[1] + line.y, p.first[2] + line.z,
-                   stage_time(b.clock->now, p.time_fraction), p.gas, from, to);
+  fill_some_ghosts(b.state + layout_index(p.array, line.x, line.y, line.z), p.array.size,
+                   p.array.stride[axis], p.cells[axis], b.sides, axis, p.first[0] + line.x,
+                   p.first[1] + line.y, p.first[2] + line.z, stage_time(b.clock->now, p.time_fraction), p.gas,
+                   from, to);
 }
 
-/* The lines are numbered all along x, then along y, then z. A GPU has an index for each ghost, or a small grid
- * would keep few of its units busy. The CPUs' form is in boundaries_cpu.h. */
+/* The lines are numbered all along x, then along y, then z. A GPU has an index for each ghost, or a small
+ * grid would keep few of its units busy. The CPUs' form is in boundaries_cpu.h. */
 #if HAS_GROUPS
 INLINE void boundaries_at(index64 index, index64 j, index64 k, boundary_parameters p, boundary_buffers b) {
   index64 line = index / LINE_GHOSTS;

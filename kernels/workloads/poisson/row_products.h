@@ -49,7 +49,8 @@ INLINE void start_products(real kept[SHARE], box cells, int vector, poisson_para
         const index64 first = entry + (index64)v * WIDTH;
         const real *others[WIDTH];
         EACH (lane, WIDTH) others[lane] = x + b.columns[first + lane];
-        sums[v] = fused_lanes(lanes_at(b.weights + first), own[v] - gather_at(others, 0), sums[v]); /* add_entry */
+        sums[v] =
+            fused_lanes(lanes_at(b.weights + first), own[v] - gather_at(others, 0), sums[v]); /* add_entry */
       }
     }
     EACH (v, VECTORS_IN_A_SLICE) put_lanes(kept + (i - cells.lower[0]) + (index64)v * WIDTH, sums[v]);

@@ -260,7 +260,8 @@ bool arrangement_create(const eulermark_problem *problem, const device_choice *c
       !(order->is_cached ? cut_blocks(order, groups, why) : make_one_block(order, why)))
     return false;
   place_tables(order);
-  return !unstructured_is_high_order(order->part) || place_stencils(order, choice->layout == LAYOUT_HIERARCHICAL, why);
+  return !unstructured_is_high_order(order->part) ||
+         place_stencils(order, choice->layout == LAYOUT_HIERARCHICAL, why);
 }
 
 void arrangement_release(arrangement *order) {

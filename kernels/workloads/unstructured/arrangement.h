@@ -50,7 +50,8 @@ void high_order_tables_fill(const arrangement *order, bool has_groups, char *tab
 /* Fills `along` with the units of `each` consecutive cells, in the order of a curve. */
 bool order_units(const eulermark_unstructured *part, int64_t each, int32_t *along, failure *why);
 
-/* The rest is for the files that make tables. A survey lists one block's rings, in the order of their numbers. */
+/* The rest is for the files that make tables. A survey lists one block's rings, in the order of their
+ * numbers. */
 typedef struct {
   const arrangement *order;
   block_header *block;

@@ -34,22 +34,26 @@ static double point_flops(double members, double points, double sharers, state w
 }
 
 /* For one side. Shared stencils come from the cache. */
-static kernel_cost reconstruction_cost(const eulermark_unstructured *part, double own_share, state w, ideal_gas gas) {
+static kernel_cost reconstruction_cost(const eulermark_unstructured *part, double own_share, state w,
+                                       ideal_gas gas) {
   const double state_bytes = VARIABLES * REAL_BYTES, members = part->stencils.members,
                points = part->stencils.points, slots = part->faces,
                second_order = part->limiter != EULERMARK_FIRST_ORDER;
   double flops = slope_flops(part, part->faces, w);
   flops += point_flops(members, points, slots, w, gas);
   return (kernel_cost){flops, own_share * members * (points * REAL_BYTES + 4 + 4 / slots) +
-                                  points * state_bytes + second_order * (8 * slots + 4) + 2 * state_bytes / slots};
+                                  points * state_bytes + second_order * (8 * slots + 4) +
+                                  2 * state_bytes / slots};
 }
 
 /* The fluxes of the 2.5D layout at high order, for one face. Zero bytes for any other kernel. */
-static kernel_cost extruded_point_cost(const eulermark_unstructured *part, const char *kernel, state w, ideal_gas gas) {
+static kernel_cost extruded_point_cost(const eulermark_unstructured *part, const char *kernel, state w,
+                                       ideal_gas gas) {
   enum { SPAN_MEMBERS = 4 };
   const double state_bytes = VARIABLES * REAL_BYTES;
-  const bool in_plane = strcmp(kernel, "plane_point_fluxes") == 0;
-  if (!in_plane && strcmp(kernel, "span_point_fluxes") != 0) return (kernel_cost){0, 0};
+  const bool in_plane = strcmp(kernel, "plane_fluxes") == 0;
+  if (!unstructured_is_high_order(part) || (!in_plane && strcmp(kernel, "span_fluxes") != 0))
+    return (kernel_cost){0, 0};
   const int points = in_plane ? PLANE_POINTS : 1;
   double flops = 2 * point_flops(in_plane ? part->stencils.members : SPAN_MEMBERS, points, 1, w, gas);
   flops += 2 * slope_flops(part, in_plane ? part->base_faces : 2, w);
@@ -95,7 +99,8 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   if (strcmp(kernel, "primitives") == 0 || strcmp(kernel, "span_primitives") == 0 ||
       strcmp(kernel, "span_margins") == 0)
     return (kernel_cost){converting, (2 + (high_order && part->layers)) * state_bytes};
-  if (strcmp(kernel, "reconstruct") == 0) return reconstruction_cost(part, own_stencil_share(part, choice), w, gas);
+  if (strcmp(kernel, "reconstruct") == 0)
+    return reconstruction_cost(part, own_stencil_share(part, choice), w, gas);
   if (strcmp(kernel, "ghost_points") == 0) return (kernel_cost){0, (1 + part->stencils.points) * state_bytes};
   if (strcmp(kernel, "restart") == 0) return (kernel_cost){FLOPS_OF(blend(w, w, 1)), 3 * state_bytes};
   if (strcmp(kernel, "boundaries") == 0)
@@ -137,8 +142,7 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
                          (2 + blending) * state_bytes +
                              (second_order * 6 * 48 + 3 * (8 + state_bytes)) / part->refinement};
   cell.bytes += (last || part->local_steps) * search.bytes;
-  if (stores_fluxes(part, choice))
-    return (kernel_cost){cell.flops, cell.bytes + slots / 2 * state_bytes};
+  if (stores_fluxes(part, choice)) return (kernel_cost){cell.flops, cell.bytes + slots / 2 * state_bytes};
   return (kernel_cost){cell.flops + slots / 2 * face.flops + caches_blocks(part, choice) * converting,
                        cell.bytes + slots / 2 * face.bytes + rows +
                            (!caches_blocks(part, choice) && !high_order) * state_bytes};

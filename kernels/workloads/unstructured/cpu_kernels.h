@@ -52,7 +52,8 @@ typedef struct {
   lanes v[VARIABLES];
 } state_lanes;
 
-INLINE state_lanes gather_states(const real *from, index64 step, index64 spacing, const int *numbers, int shift) {
+INLINE state_lanes gather_states(const real *from, index64 step, index64 spacing, const int *numbers,
+                                 int shift) {
   const real *cells[WIDTH];
   state_lanes found;
   EACH (lane, WIDTH) cells[lane] = from + (index64)(numbers[lane] >> shift) * step;
@@ -113,7 +114,8 @@ INLINE void put_slopes(mesh_scratch *s, index64 i, slope_pair slopes) {
 INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 count, int slots) {
   const float *weights = faces.weights + 2L * side * slots * faces.stride;
   for (index64 i = 0; i < count; i += WIDTH)
-    _Pragma("GCC unroll 12") for (int n = 0; n < 2 * slots; n++) put_lanes(s->weights[n] + i, widened_lanes(weights + n * faces.stride + i));
+    _Pragma("GCC unroll 12") for (int n = 0; n < 2 * slots; n++)
+        put_lanes(s->weights[n] + i, widened_lanes(weights + n * faces.stride + i));
   EACH_LANE (i, 0, count) put_slopes(s, i, slopes_at(s, side, i, slots));
 }
 
@@ -176,8 +178,8 @@ static void reconstruct(const mesh_work *work, face_tables faces, int side, inde
 }
 
 /* HLLC in three loops, so that the divisions of many faces overlap. */
-static void solve_sides(mesh_scratch *s, const row *first, const row *second, face_tables faces, index64 count,
-                        const ideal_gas gas, real *fluxes, index64 spacing) {
+static void solve_sides(mesh_scratch *s, const row *first, const row *second, face_tables faces,
+                        index64 count, const ideal_gas gas, real *fluxes, index64 spacing) {
   const int *seconds = faces.sides + faces.stride;
   EACH_LANE (i, 0, count) {
     face_frame frame = frame_in(faces, i);
@@ -282,11 +284,8 @@ static void run_block(const native_task *task, bool last) {
   TAKE_ARGUMENTS(task, mesh_parameters, mesh_buffers);
   const block_header block = TABLE(block_header, headers)[cells.lower[0]];
   mesh_scratch *s = task->scratch;
-  const mesh_work work = {p,
-                          b,
-                          s,
-                          {s->primitives, VARIABLES, 1},
-                          TABLE(int, neighbours) + (index64)block.first_row * p.slots};
+  const mesh_work work = {
+      p, b, s, {s->primitives, VARIABLES, 1}, TABLE(int, neighbours) + (index64)block.first_row * p.slots};
   const face_tables faces = faces_of(block, p, b, p.slots);
   if (p.limiter != EULERMARK_FIRST_ORDER)
     prefetch_span(work.neighbours, (index64)block.rows * p.slots * (index64)sizeof(int));

@@ -1,5 +1,6 @@
-/* A stage in the 2.5D layout, as map kernels whose first index is the layer. All items of a row share their
- * geometry and their neighbours' rows, so every access is to consecutive layers. */
+/* What GPUs and CPUs share of a stage in the 2.5D layout. A kernel's first index is the layer. A row's layers
+ * share their geometry and their neighbours' rows, so every access is to consecutive layers. At high order a
+ * face sums the stencils of both its sides, and no value at a point is stored. */
 #pragma once
 
 #include "kernels/workloads/unstructured/common.h"
@@ -22,9 +23,9 @@ INLINE void put_span_flux(index64 row, index64 layer, state flux, extruded_param
   store_state(b.fluxes, p.at.flux_spacing, row * p.at.pitch + SPAN_MARGIN + layer, flux);
 }
 
-INLINE void solve_in_row(index64 row, index64 layer, state first, state second, int is_wall,
-                         extruded_parameters p, mesh_buffers b) {
-  put_span_flux(row, layer, flux_across(first, second, is_wall, frame_of_row(row, p, b), p.stage.gas), p, b);
+/* The face above a column's last layer is also the one below its first. */
+INLINE void wrap_span_flux(index64 row, index64 layer, extruded_parameters p, mesh_buffers b) {
+  if (layer == p.at.layers - 1) put_span_flux(row, -1, span_flux(row, layer, p, b), p, b);
 }
 
 INLINE GLOBAL real *conserved_rows(extruded_parameters p, mesh_buffers b) {
@@ -67,10 +68,35 @@ INLINE slope_pair plane_slopes(index64 layer, GLOBAL const plane_face *face, int
                          is_rough(centre, around, slots + 2));
 }
 
+/* Of the face above a layer. Its first side looks up the span, and its second down. */
+INLINE slope_pair span_slopes(index64 layer, index64 column, int side, extruded_parameters p,
+                              mesh_buffers b) {
+  const index64 own = layer + side, way = 1 - 2 * side;
+  const state centre = span_cell(column, own, p, b);
+  slope_pair slopes = {difference(centre, span_cell(column, own - way, p, b)),
+                       difference(span_cell(column, own + way, p, b), centre)};
+  return slopes;
+}
+
 INLINE state plane_side(index64 layer, GLOBAL const plane_face *face, int side, extruded_parameters p,
                         mesh_buffers b, int limiter, int slots) {
   state centre = span_cell(face->sides[side], layer, p, b);
-  return limiter == EULERMARK_FIRST_ORDER ? centre : face_value(centre, plane_slopes(layer, face, side, p, b, slots), limiter);
+  return limiter == EULERMARK_FIRST_ORDER
+             ? centre
+             : face_value(centre, plane_slopes(layer, face, side, p, b, slots), limiter);
+}
+
+INLINE state span_side(index64 layer, index64 column, int side, extruded_parameters p, mesh_buffers b,
+                       int limiter) {
+  state centre = span_cell(column, layer + side, p, b);
+  return limiter == EULERMARK_FIRST_ORDER
+             ? centre
+             : face_value(centre, span_slopes(layer, column, side, p, b), limiter);
+}
+
+INLINE void solve_in_row(index64 row, index64 layer, state first, state second, int is_wall,
+                         extruded_parameters p, mesh_buffers b) {
+  put_span_flux(row, layer, flux_across(first, second, is_wall, frame_of_row(row, p, b), p.stage.gas), p, b);
 }
 
 INLINE void solve_plane_face(index64 layer, index64 row, extruded_parameters p, mesh_buffers b, int limiter,
@@ -80,24 +106,36 @@ INLINE void solve_plane_face(index64 layer, index64 row, extruded_parameters p, 
                plane_side(layer, face, 1, p, b, limiter, slots), face->is_wall, p, b);
 }
 
-/* Of the face above a layer. Its first side looks up the span, and its second down. */
-INLINE slope_pair span_slopes(index64 layer, index64 column, int side, extruded_parameters p, mesh_buffers b) {
-  const index64 own = layer + side, way = 1 - 2 * side;
-  const state centre = span_cell(column, own, p, b);
-  slope_pair slopes = {difference(centre, span_cell(column, own - way, p, b)),
-                       difference(span_cell(column, own + way, p, b), centre)};
-  return slopes;
-}
-
-INLINE state span_side(index64 layer, index64 column, int side, extruded_parameters p, mesh_buffers b, int limiter) {
-  state centre = span_cell(column, layer + side, p, b);
-  return limiter == EULERMARK_FIRST_ORDER ? centre : face_value(centre, span_slopes(layer, column, side, p, b), limiter);
-}
-
 INLINE void solve_span_face(index64 layer, index64 column, extruded_parameters p, mesh_buffers b,
                             int limiter) {
   solve_in_row(p.at.plane_faces + column, layer, span_side(layer, column, 0, p, b, limiter),
                span_side(layer, column, 1, p, b, limiter), 0, p, b);
+}
+
+INLINE state conserved_cell(index64 row, index64 layer, extruded_parameters p, mesh_buffers b) {
+  return load_state(conserved_rows(p, b), p.at.primitive_spacing, row * p.at.pitch + SPAN_MARGIN + layer);
+}
+
+typedef struct {
+  GLOBAL const int *rows;
+  GLOBAL const real *weights;
+} plane_stencil;
+
+INLINE plane_stencil stencil_of_side(index64 face, int side, int members, extruded_parameters p,
+                                     mesh_buffers b) {
+  const index64 first = (2 * face + side) * members;
+  plane_stencil found = {TABLE(int, members) + first, TABLE(real, weights) + first * PLANE_SUMS};
+  return found;
+}
+
+INLINE stencil_sums sums_along_span(index64 layer, index64 column, int side, extruded_parameters p,
+                                    mesh_buffers b) {
+  const index64 own = layer + side, way = 1 - 2 * side;
+  const state centre = conserved_cell(column, own, p, b);
+  return span_sums(difference(conserved_cell(column, own - 2 * way, p, b), centre),
+                   difference(conserved_cell(column, own - way, p, b), centre),
+                   difference(conserved_cell(column, own + way, p, b), centre),
+                   difference(conserved_cell(column, own + 2 * way, p, b), centre));
 }
 
 INLINE cell_size column_size(index64 column, extruded_parameters p, mesh_buffers b) {
@@ -117,65 +155,3 @@ INLINE real update_in_column(index64 layer, index64 column, real dt, extruded_pa
   return advance_sized(column * p.at.layers + layer, column_size(column, p, b), outflow, dt, p.stage, b,
                        blends, local_steps, last);
 }
-
-#if HAS_GROUPS
-#if !POINTS
-INLINE void plane_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
-  solve_plane_face(i, j, p, b, LIMITER, BASE_SLOTS);
-}
-RESIDENT_MAP_KERNEL(plane_fluxes, 2, extruded_parameters, mesh_buffers)
-
-INLINE void span_fluxes_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
-  solve_span_face(i, j, p, b, LIMITER);
-}
-RESIDENT_MAP_KERNEL(span_fluxes, 4, extruded_parameters, mesh_buffers)
-#endif
-
-INLINE void span_update_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
-  if (!HALTED(CLOCK(b)))
-    update_in_column(i, j, CLOCK(b)->now.dt, p, b, p.stage.blends, LOCAL_STEPS, 0, BASE_SLOTS);
-}
-MAP_KERNEL(span_update, extruded_parameters, mesh_buffers)
-
-INLINE real span_update_last_at(index64 i, index64 j, index64 k, extruded_parameters p, mesh_buffers b) {
-  return HALTED(CLOCK(b))
-             ? 0
-             : update_in_column(i, j, CLOCK(b)->now.dt, p, b, p.stage.blends, LOCAL_STEPS, 1, BASE_SLOTS);
-}
-MAXIMUM_KERNEL(span_update_last, extruded_parameters, mesh_buffers)
-#else
-#define ALONG_ROWS(call)                                                                                     \
-  EACH_ROW (j, k, cells)                                                                                     \
-    EACH_LANE (i, cells.lower[0], cells.upper[0]) (call)
-
-static void plane_fluxes_task(const native_task *task) {
-  TAKE_ARGUMENTS(task, extruded_parameters, mesh_buffers);
-  WITH_LIMITER(p.stage.limiter, ALONG_ROWS(solve_plane_face(i, j, p, b, limiter, PLANE_SLOTS)));
-}
-
-static void span_fluxes_task(const native_task *task) {
-  TAKE_ARGUMENTS(task, extruded_parameters, mesh_buffers);
-  WITH_LIMITER(p.stage.limiter, ALONG_ROWS(solve_span_face(i, j, p, b, limiter)));
-}
-
-static void span_update_task(const native_task *task) {
-  TAKE_ARGUMENTS(task, extruded_parameters, mesh_buffers);
-  const real dt = CLOCK(b)->now.dt;
-  WITH_UPDATE(p.stage, ALONG_ROWS(update_in_column(i, j, dt, p, b, blends, local_steps, 0, PLANE_SLOTS)));
-}
-
-INLINE real span_search_at(index64 layer, index64 column, index64 k, extruded_parameters p, mesh_buffers b) {
-  return signal_rate(load_state(b.output, p.stage.spacing, column * p.at.layers + layer),
-                     column_size(column, p, b), p.stage.gas);
-}
-MAXIMUM_KERNEL(span_search, extruded_parameters, mesh_buffers)
-
-static void span_update_last_task(const native_task *task) {
-  span_update_task(task);
-  span_search_task(task);
-}
-
-#define EXTRUDED_NATIVE_KERNELS                                                                               \
-  NATIVE_MAP(span_primitives), NATIVE_MAP(span_margins), NATIVE_MAP(plane_fluxes), NATIVE_MAP(span_fluxes),  \
-      NATIVE_MAP(span_update), NATIVE_MAP(span_update_last)
-#endif

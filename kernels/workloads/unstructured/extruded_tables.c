@@ -84,7 +84,8 @@ static void put_plane_face(const extrusion *work, int64_t slot, int64_t face) {
       for (int slope = 0; slope < 2 && has_slopes; slope++)
         entry->weights[side][slope][k] = part->weights[(2 * sides.slots[side] + slope) * part->faces + k];
     }
-    if (unstructured_is_high_order(part)) put_stencil(work, 2 * face + side, place, (int)(sides.slots[side] % part->faces));
+    if (unstructured_is_high_order(part))
+      put_stencil(work, 2 * face + side, place, (int)(sides.slots[side] % part->faces));
     if (place < part->cells)
       ((int32_t *)(tables + at->column_faces))[(int64_t)PLANE_SLOTS * work->rows[place] +
                                                sides.slots[side] % part->faces] =

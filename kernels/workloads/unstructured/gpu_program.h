@@ -9,10 +9,7 @@
 
 #include "kernels/workloads/unstructured/pattern_arguments.h" /* a header is put in place once, so not under a condition */
 #if BASE_SLOTS
-#include "kernels/workloads/unstructured/extruded_kernels.h"
-#if POINTS
-#include "kernels/workloads/unstructured/extruded_high_order.h"
-#endif
+#include "kernels/workloads/unstructured/extruded_gpu.h"
 #elif REFINEMENT
 #include "kernels/workloads/unstructured/hierarchy_kernels.h"
 #endif

@@ -123,11 +123,8 @@ INLINE state fine_side(lane_work work, int face, index64 lane, int side, int is_
                      : plain_side(work, face, lane, side, centre, beyond, limiter);
 }
 
-INLINE face_frame fine_frame(lane_work work, int face, index64 lane) {
-  face_tables frames = {
-      0, work.frames + (index64)3 * GROUP_LANES * (work.is_plain ? face_entry(work, 2, face) : face), 0,
-      GROUP_LANES};
-  return frame_in(frames, (table_index)lane);
+INLINE GLOBAL const real *frames_of_face(lane_work work, int face) {
+  return work.frames + (index64)3 * GROUP_LANES * (work.is_plain ? face_entry(work, 2, face) : face);
 }
 
 INLINE cell_size fine_size(lane_work work, int row, index64 lane) {
@@ -192,8 +189,9 @@ INLINE real run_group(index64 number, hierarchy_parameters p, mesh_buffers b,
       first = fine_side(work, face, lane, 0, 0, LIMITER);
       second = fine_side(work, face, lane, 1, 0, LIMITER);
     }
+    const face_tables frames = {0, frames_of_face(work, face), 0, GROUP_LANES};
     put_row(memory->fluxes, LOCAL_FLUXES, face, lane,
-            flux_across(first, second, 0, fine_frame(work, face, lane), p.stage.gas));
+            flux_across(first, second, 0, frame_in(frames, lane), p.stage.gas));
   }
   BARRIER();
   real fastest = 0;
@@ -269,17 +267,31 @@ static void solve_fine_faces(const lane_work work, int first, int end, bool is_w
       fine_side(work, face, lane, side, weighted, limiter))
     WITH_LIMITER(p.stage.limiter, if (is_weighted) PUT_SIDES(1); else PUT_SIDES(0));
   }
-  EACH_PLACE (face, lane, first, end)
-    put_loose_face(s, (index64)(face - first) * GROUP_LANES + lane, fine_frame(work, face, lane), 0);
-  solve_sides(s, &s->sides[0], &s->sides[1], loose_faces(s),
-              (index64)(end - first) * GROUP_LANES, p.stage.gas,
-              work.local_rows->fluxes + (index64)first * GROUP_LANES, (index64)LOCAL_FLUXES * GROUP_LANES);
+  for (int face = first; face < end; face++)
+    EACH (n, 3)
+      memcpy(s->loose_frames + (index64)n * CHUNK + (index64)(face - first) * GROUP_LANES,
+             frames_of_face(work, face) + (index64)n * GROUP_LANES, sizeof(real[GROUP_LANES]));
+  memset(s->loose_sides + CHUNK, 0, sizeof(int[CHUNK])); /* no walls */
+  solve_sides(s, &s->sides[0], &s->sides[1], loose_faces(s), (index64)(end - first) * GROUP_LANES,
+              p.stage.gas, work.local_rows->fluxes + (index64)first * GROUP_LANES,
+              (index64)LOCAL_FLUXES * GROUP_LANES);
 }
 
 typedef struct {
   mesh_scratch rows;
   _Alignas(64) lane_memory lanes;
 } lane_scratch;
+
+static void search_lanes(const lane_work work, index64 own_lanes, hierarchy_parameters p, mesh_buffers b) {
+  real_bits highest = 0;
+  for (int row = 0; row < fine_cells(work.n); row++) {
+    const real *states = b.output + work.first_spot + (index64)row * GROUP_LANES;
+    EACH_LANE (lane, 0, own_lanes)
+      highest = higher_bits(highest, signal_rate(load_state(states, p.stage.spacing, lane),
+                                                 fine_size(work, row, lane), p.stage.gas));
+  }
+  raise_to(b.maximum, highest);
+}
 
 static void run_lane_group(const native_task *task, bool last) {
   TAKE_ARGUMENTS(task, hierarchy_parameters, mesh_buffers);
@@ -294,19 +306,13 @@ static void run_lane_group(const native_task *task, bool last) {
   }
   WITH_UPDATE(p.stage, EACH_PLACE (row, lane, 0, fine_cells(work.n))
                            update_fine_cell(work, row, lane, dt, p, b, blends, local_steps, 0));
-  real_bits highest[GROUP_LANES] = {0};
-  EACH_PLACE (row, lane, 0, last ? fine_cells(work.n) : 0)
-    highest[lane] = higher_bits(highest[lane],
-                                signal_rate(load_state(b.output, p.stage.spacing,
-                                                       work.first_spot + (index64)row * GROUP_LANES + lane),
-                                            fine_size(work, row, lane), p.stage.gas));
-  for (int lane = 0; last && lane < TABLE(lane_group, groups)[cells.lower[0]].lanes; lane++)
-    raise_to(b.maximum, highest[lane]);
+  if (last) search_lanes(work, TABLE(lane_group, groups)[cells.lower[0]].lanes, p, b);
 }
 
 static void coarse_stage_task(const native_task *task) { run_lane_group(task, false); }
 static void coarse_stage_last_task(const native_task *task) { run_lane_group(task, true); }
 
 #define PATTERN_NATIVE_KERNELS                                                                               \
-  NATIVE_TILE(seams, mesh_scratch), NATIVE_TILE(coarse_stage, lane_scratch), NATIVE_TILE(coarse_stage_last, lane_scratch)
+  NATIVE_TILE(seams, mesh_scratch), NATIVE_TILE(coarse_stage, lane_scratch),                                 \
+      NATIVE_TILE(coarse_stage_last, lane_scratch)
 #endif

@@ -16,10 +16,11 @@ INLINE tile_tables tables_of_tile(index64 tile, int faces, int points, int membe
   tile_models models = {(int)tile, (int)tile};
   if (p.at.stencils.models) models = STENCIL_TABLE(tile_models, models)[tile];
   const int stream_tiles = HAS_GROUPS ? 0 : (int)p.at.stencils.stream_tiles;
-  tile_tables tables = {
-      STENCIL_TABLE(int, members) + (index64)models.members * members * STENCIL_TILE,
-      STENCIL_TABLE(real, weights) + weight_index(models.weights, 0, 0, 0, faces, points, members, stream_tiles),
-      STENCIL_TABLE(float, misfits) + weight_index(models.weights, 0, 0, 0, faces, 1, members, stream_tiles)};
+  tile_tables tables = {STENCIL_TABLE(int, members) + (index64)models.members * members * STENCIL_TILE,
+                        STENCIL_TABLE(real, weights) +
+                            weight_index(models.weights, 0, 0, 0, faces, points, members, stream_tiles),
+                        STENCIL_TABLE(float, misfits) +
+                            weight_index(models.weights, 0, 0, 0, faces, 1, members, stream_tiles)};
   return tables;
 }
 

@@ -1,4 +1,5 @@
-/* The option "+nxo" on a CPU. SIMD lanes are a tile's cells, and the weights come in a stream for each point. */
+/* The option "+nxo" on a CPU. SIMD lanes are a tile's cells, and the weights come in a stream for each point.
+ */
 #pragma once
 
 #include "domain/stencil.h"
@@ -30,7 +31,7 @@ INLINE void gather_changes(stencil_scratch *s, stencil_lanes at, const mesh_para
   for (index64 member = 0; member < p->members; member++) {
     const int *members = at.members + member * STENCIL_TILE;
     __builtin_prefetch(members + 2L * STENCIL_TILE * p->members);
-const state_lanes found = gather_states(at.states, 1, p->spacing, members, 0);
+    const state_lanes found = gather_states(at.states, 1, p->spacing, members, 0);
     EACH (n, VARIABLES) s->changes[member].v[n] = found.v[n] - centre.v[n];
   }
   _Pragma("GCC unroll 1") EACH_LANE (lane, 0, WIDTH) {
@@ -52,7 +53,8 @@ INLINE void sum_members(side_rows *to, const state_lanes *changes, stencil_lanes
       const real *weights = at.weights + (first + i) * at.point_step + member * STENCIL_TILE;
       const float *misfits = at.misfits + member * STENCIL_TILE;
       const bool is_point = first + i < points;
-__builtin_prefetch(is_point ? (const void *)(weights + members * STENCIL_TILE) : misfits + members * STENCIL_TILE);
+      __builtin_prefetch(is_point ? (const void *)(weights + members * STENCIL_TILE)
+                                  : misfits + members * STENCIL_TILE);
       factors[i] = is_point ? lanes_at(weights) : widened_lanes(misfits);
     }
     EACH (n, VARIABLES)
@@ -60,12 +62,13 @@ __builtin_prefetch(is_point ? (const void *)(weights + members * STENCIL_TILE) :
   }
   EACH (i, end - first)
     EACH (n, VARIABLES)
-      put_lanes(lanes_in(first + i < points ? &to->points[first + i] : &to->misfit, n, at.first), sums[i].v[n]);
+      put_lanes(lanes_in(first + i < points ? &to->points[first + i] : &to->misfit, n, at.first),
+                sums[i].v[n]);
 }
 
 /* Not inlined, since it needs every register. */
-__attribute__((noinline)) static void sum_side(side_rows *to, const state_lanes *changes, const stencil_lanes *at,
-                                               index64 members, int points) {
+__attribute__((noinline)) static void sum_side(side_rows *to, const state_lanes *changes,
+                                               const stencil_lanes *at, index64 members, int points) {
   if (DIM == 2) {
     sum_members(to, changes, *at, members, 2, 0, 3);
   } else if (points == 3) {
@@ -81,8 +84,12 @@ static void sum_lanes(const mesh_work *work, stencil_scratch *s, index64 cell, i
   const mesh_buffers b = work->b;
   const index64 lane = cell % STENCIL_TILE;
   const tile_tables tile = tables_of_tile(cell / STENCIL_TILE, FEW_SLOTS, p.points, p.members, p, b);
-  stencil_lanes at = {b.input + cell - lane, tile.weights + lane, tile.members + lane,
-                            tile.misfits + lane, p.at.stencils.stream_tiles * p.members * STENCIL_TILE, first};
+  stencil_lanes at = {b.input + cell - lane,
+                      tile.weights + lane,
+                      tile.members + lane,
+                      tile.misfits + lane,
+                      p.at.stencils.stream_tiles * p.members * STENCIL_TILE,
+                      first};
   EACH (i, WIDTH) s->cells.has_polynomial[first + i] = at.members[i] != lane + i;
   gather_changes(s, at, &p);
   for (int face = 0; face < FEW_SLOTS; face++) {
@@ -97,12 +104,14 @@ static void gather_neighbours(const mesh_work *work, index64 first, index64 coun
   mesh_scratch *s = work->scratch;
   for (int slot = 0; slot < FEW_SLOTS; slot++) {
     for (index64 i = 0; i < count; i++)
-      s->numbers[i] = work->neighbours[least_index(first + i, work->p.at.stencils.cells - 1) * FEW_SLOTS + slot];
+      s->numbers[i] =
+          work->neighbours[least_index(first + i, work->p.at.stencils.cells - 1) * FEW_SLOTS + slot];
     gather(&s->neighbours[slot], work->primitives, s->numbers, 0, count);
   }
 }
 
-static const row *muscl_at(const mesh_work *work, int face, index64 first, index64 count, bool *has_neighbours) {
+static const row *muscl_at(const mesh_work *work, int face, index64 first, index64 count,
+                           bool *has_neighbours) {
   mesh_scratch *s = work->scratch;
   if (work->p.limiter == EULERMARK_FIRST_ORDER) return &s->centres[0];
   face_tables slopes = slopes_at_face(face, FEW_SLOTS, work->p, work->b);
@@ -167,7 +176,8 @@ static void point_fluxes_task(const native_task *task) {
     for (int point = 0; point < work.p.points; point++) {
       EACH (side, 2) {
         const int *sides = faces.sides + side * faces.stride;
-        gather_with(s->sides[side].values, CHUNK, values + (index64)point * VARIABLES, step, 1, sides, side, count);
+        gather_with(s->sides[side].values, CHUNK, values + (index64)point * VARIABLES, step, 1, sides, side,
+                    count);
         for (index64 i = 0; i < count && (DIM == 3 || point == side); i++)
           __builtin_prefetch(values + (sides[ahead + i] >> side) * step + (index64)point * VARIABLES);
       }

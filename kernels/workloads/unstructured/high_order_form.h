@@ -29,10 +29,12 @@ INLINE index64 side_of(index64 cell, int face, int faces) {
   return (cell / STENCIL_TILE * faces + face) * STENCIL_TILE + cell % STENCIL_TILE;
 }
 
-/* Where a tile's weights of one member at one point start. A GPU's group takes all of a member's at once, and gives 0
- * for `stream_tiles`. A CPU has a stream of that many tiles for each point, since it fetches several streams faster than one. */
+/* Where a tile's weights of one member at one point start. A GPU's group takes all of a member's at once, and
+ * gives 0 for `stream_tiles`. A CPU has a stream of that many tiles for each point, since it fetches several
+ * streams faster than one. */
 INLINE index64 weight_index(index64 tile, int face, int point, int member, int faces, int points, int members,
                             index64 stream_tiles) {
-  return STENCIL_TILE * (stream_tiles ? ((face * points + point) * stream_tiles + tile) * members + member
-                                           : tile * faces * points * members + ((member * points + point) * faces + face));
+  return STENCIL_TILE * (stream_tiles
+                             ? ((face * points + point) * stream_tiles + tile) * members + member
+                             : tile * faces * points * members + ((member * points + point) * faces + face));
 }

@@ -51,7 +51,8 @@ INLINE void reconstruct_at(index64 i, index64 j, index64 k, mesh_parameters p, m
   _Pragma("unroll 4") for (int member = SLOTS; member < MEMBERS; member++) sums =
       add_member(sums, side, member, states, centre, p);
   const judged_side judged = judge_side(sums, POINTS, centre, p.gas);
-  const point_values values = judged.doubt <= 1 ? judged.values : trusted_points(judged, POINTS, muscl_at(cell, face, p, b));
+  const point_values values =
+      judged.doubt <= 1 ? judged.values : trusted_points(judged, POINTS, muscl_at(cell, face, p, b));
   EACH (point, POINTS) put_point(point, i, values.at[point], p, b);
 }
 

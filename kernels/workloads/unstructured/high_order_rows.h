@@ -1,5 +1,5 @@
-/* What a CPU does with a chunk of sides once it has their stencils' sums: it judges the values at their points,
- * and solves those. */
+/* What a CPU does with a chunk of sides once it has their stencils' sums: it judges the values at their
+ * points, and solves those. */
 #pragma once
 
 #include "kernels/cpu/lanes.h"

@@ -39,7 +39,8 @@ static bool all_have_weights_of(const arrangement *order, int64_t tile, int64_t 
   for (int64_t spot = tile * STENCIL_TILE; spot < (tile + 1) * STENCIL_TILE; spot++) {
     const int64_t own = stencil_place(order, spot);
     /* NOLINTBEGIN(bugprone-suspicious-memory-comparison): the bits are what must agree */
-    if (memcmp(wide->weights + own * weights, wide->weights + theirs * weights, weights * sizeof(double)) != 0 ||
+    if (memcmp(wide->weights + own * weights, wide->weights + theirs * weights, weights * sizeof(double)) !=
+            0 ||
         memcmp(wide->misfits + own * misfits, wide->misfits + theirs * misfits, misfits * sizeof(float)) != 0)
       return false;
     /* NOLINTEND(bugprone-suspicious-memory-comparison) */
@@ -47,8 +48,8 @@ static bool all_have_weights_of(const arrangement *order, int64_t tile, int64_t 
   return true;
 }
 
-/* A tile holds one fine cell of several coarse ones. It may have the members of that cell in the group before,
- * and the weights of the last tile whose cells were all alike. */
+/* A tile holds one fine cell of several coarse ones. It may have the members of that cell in the group
+ * before, and the weights of the last tile whose cells were all alike. */
 bool high_order_share_tiles(arrangement *order, tile_models *stored, failure *why) {
   const int64_t tiles = order->at.stencils.padded_cells / STENCIL_TILE,
                 in_a_group = (int64_t)order->part->refinement * order->part->refinement;
@@ -73,10 +74,12 @@ static void put_weights(const filling *work, int64_t tile, int64_t lane, int64_t
   for (int member = 0; member < wide->members; member++) {
     for (int point = 0; point < wide->points; point++)
       put_reals(work->order, work->tables + at->weights,
-                lane + weight_index(tile, face, point, member, part->faces, wide->points, wide->members, work->has_groups ? 0 : at->stream_tiles),
+                lane + weight_index(tile, face, point, member, part->faces, wide->points, wide->members,
+                                    work->has_groups ? 0 : at->stream_tiles),
                 1, wide->weights + (slot * wide->points + point) * wide->members + member, 1);
-    ((float *)(work->tables + at->misfits))[lane + weight_index(tile, face, 0, member, part->faces, 1,
-                                                                wide->members, work->has_groups ? 0 : at->stream_tiles)] =
+    ((float *)(work->tables +
+               at->misfits))[lane + weight_index(tile, face, 0, member, part->faces, 1, wide->members,
+                                                 work->has_groups ? 0 : at->stream_tiles)] =
         wide->misfits[slot * wide->members + member];
   }
 }
@@ -112,8 +115,10 @@ static void fill_tile(const filling *work, int64_t tile) {
   const arrangement *order = work->order;
   const eulermark_unstructured *part = order->part;
   const stencil_offsets *at = &order->at.stencils;
-  const shared_tile own = order->shared ? order->shared[tile] : (shared_tile){{(int)tile, (int)tile}, true, true};
-  int32_t *members = (int32_t *)(work->tables + at->members) + (int64_t)own.models.members * part->stencils.members * STENCIL_TILE;
+  const shared_tile own =
+      order->shared ? order->shared[tile] : (shared_tile){{(int)tile, (int)tile}, true, true};
+  int32_t *members = (int32_t *)(work->tables + at->members) +
+                     (int64_t)own.models.members * part->stencils.members * STENCIL_TILE;
   if (order->shared) ((tile_models *)(work->tables + at->models))[tile] = own.models;
   for (int64_t lane = 0, spot = tile * STENCIL_TILE; lane < STENCIL_TILE; lane++, spot++) {
     const int64_t place = stencil_place(order, spot);

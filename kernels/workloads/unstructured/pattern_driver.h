@@ -37,11 +37,8 @@ static inline void run_extruded_stage(const pattern_driver *self, mesh_parameter
   const box cells = {.upper = {layers, columns, 1}};
   session_map(self->device, "span_primitives", cells, ARGUMENTS(p, b));
   session_map(self->device, "span_margins", range_of(self->made.copy_count), ARGUMENTS(p, b));
-  session_map(self->device, plane_flux_kernel(self->part), (box){.upper = {layers, p.at.plane_faces, 1}}, ARGUMENTS(p, b));
-  session_map(self->device, span_flux_kernel(self->part), cells, ARGUMENTS(p, b));
-  /* The face below the first layer is the last one again. Apart, it leaves the rows above their whole length.
-   */
-  session_map(self->device, span_flux_kernel(self->part), (box){{-1, 0, 0}, {0, columns, 1}}, ARGUMENTS(p, b));
+  session_map(self->device, "plane_fluxes", (box){.upper = {layers, p.at.plane_faces, 1}}, ARGUMENTS(p, b));
+  session_map(self->device, "span_fluxes", cells, ARGUMENTS(p, b));
   session_map(self->device, pattern_update_kernel(LAYOUT_EXTRUDED, last), cells, ARGUMENTS(p, b));
 }
 

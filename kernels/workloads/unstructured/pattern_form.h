@@ -5,8 +5,8 @@
 #include "domain/box.h"
 
 /* 2.5D. A column is a base cell's layers, which lie together. Primitives have a row for each column, own or
- * not, with `reach` more layers at each end; at high order the conserved states follow, in the same form. Fluxes
- * have a row for each face of the plane, and then one for the faces above each own column's cells. */
+ * not, with `reach` more layers at each end; at high order the conserved states follow, in the same form.
+ * Fluxes have a row for each face of the plane, and then one for the faces above each own column's cells. */
 #define SPAN_MARGIN 4
 #define PLANE_SLOTS 4
 #define PLANE_POINTS 2

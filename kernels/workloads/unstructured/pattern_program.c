@@ -11,7 +11,8 @@ int64_t pattern_table_bytes(const eulermark_problem *problem, const device_choic
   if (choice->layout == LAYOUT_HIERARCHICAL)
     return (int64_t)((double)part->cells * (500 + 2 * state) / part->refinement);
   double rows = 2 + unstructured_is_high_order(part) + part->base_faces / 2.0,
- stencils = (double)part->base_faces * part->stencils.members * (4 + PLANE_SUMS * problem->real_bytes);
+         stencils =
+             (double)part->base_faces * part->stencils.members * (4 + PLANE_SUMS * problem->real_bytes);
   return (int64_t)((double)part->cells / part->layers *
                    (rows * state * (part->layers + 2 * SPAN_MARGIN) + stencils + 500));
 }
@@ -41,8 +42,8 @@ void pattern_source(const eulermark_problem *problem, const device_choice *choic
                 least_index(most_index(RESIDENT_ITEMS / hierarchy_items(choice), 1), 16));
 }
 
-void pattern_list_kernels(const eulermark_unstructured *part, const device_choice *choice, kernel_resources *kernels, int *count) {
-  const char *const extruded[] = {"span_primitives", "span_margins", plane_flux_kernel(part), span_flux_kernel(part)};
+void pattern_list_kernels(const device_choice *choice, kernel_resources *kernels, int *count) {
+  static const char *const extruded[] = {"span_primitives", "span_margins", "plane_fluxes", "span_fluxes"};
   bool is_extruded = choice->layout == LAYOUT_EXTRUDED;
   int map = map_group_size(&choice->info);
   for (int i = 0; i < (is_extruded ? COUNT_OF(extruded) : 1); i++)

@@ -32,14 +32,6 @@ static inline int hierarchy_items(const device_choice *choice) {
                                   : map_group_size(&choice->info);
 }
 
-static inline const char *plane_flux_kernel(const eulermark_unstructured *part) {
-  return unstructured_is_high_order(part) ? "plane_point_fluxes" : "plane_fluxes";
-}
-
-static inline const char *span_flux_kernel(const eulermark_unstructured *part) {
-  return unstructured_is_high_order(part) ? "span_point_fluxes" : "span_fluxes";
-}
-
 static inline const char *pattern_update_kernel(mesh_layout kind, bool last) {
   if (kind == LAYOUT_EXTRUDED) return last ? "span_update_last" : "span_update";
   return last ? "coarse_stage_last" : "coarse_stage";
@@ -49,4 +41,4 @@ static inline const char *pattern_update_kernel(mesh_layout kind, bool last) {
 int64_t pattern_table_bytes(const eulermark_problem *problem, const device_choice *choice);
 bool pattern_fits(const eulermark_problem *problem, const device_choice *choice, failure *why);
 void pattern_source(const eulermark_problem *problem, const device_choice *choice, kernel_source *source);
-void pattern_list_kernels(const eulermark_unstructured *part, const device_choice *choice, kernel_resources *kernels, int *count);
+void pattern_list_kernels(const device_choice *choice, kernel_resources *kernels, int *count);

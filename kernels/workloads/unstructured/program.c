@@ -91,7 +91,7 @@ static int list_kernels(const eulermark_problem *problem, const device_choice *c
       update = caches_blocks(part, choice) ? unstructured_block_shape(problem, choice).items : map;
   list_kernel(kernels, &count, "time_step", map);
   list_kernel(kernels, &count, "boundaries", map);
-  if (follows_a_pattern(part, choice)) pattern_list_kernels(part, choice, kernels, &count);
+  if (follows_a_pattern(part, choice)) pattern_list_kernels(choice, kernels, &count);
   if (is_uncached(part, choice)) list_kernel(kernels, &count, "primitives", map);
   if (is_uncached(part, choice) && unstructured_is_high_order(part)) {
     list_kernel(kernels, &count, "ghost_points", map);
@@ -120,7 +120,8 @@ static int64_t table_bytes(const eulermark_problem *problem, const device_choice
   double face = 2 * shape.number_bytes + reals + second_order * 16 * part->faces;
   double cell = reals + part->faces * shape.number_bytes * (1 + second_order * (1 + surface)) +
                 4 * surface * (1 + second_order);
-  cell += own_stencil_share(part, choice) * part->stencils.members * (4 + part->faces * (4 + part->stencils.points * problem->real_bytes));
+  cell += own_stencil_share(part, choice) * part->stencils.members *
+          (4 + part->faces * (4 + part->stencils.points * problem->real_bytes));
   return (int64_t)((double)part->cells * (cell + face * (part->faces + surface) / 2));
 }
 

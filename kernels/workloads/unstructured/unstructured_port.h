@@ -27,7 +27,8 @@ static inline bool stores_fluxes(const eulermark_unstructured *part, const devic
 
 /* About what share of the cells keep a stencil of their own: with a pattern, those near a coarse edge. */
 static inline double own_stencil_share(const eulermark_unstructured *part, const device_choice *choice) {
-  double inner = choice->layout == LAYOUT_HIERARCHICAL ? 1 - 1.5 * part->stencils.degree / part->refinement : 0;
+  double inner =
+      choice->layout == LAYOUT_HIERARCHICAL ? 1 - 1.5 * part->stencils.degree / part->refinement : 0;
   return inner > 0 ? 1 - inner * inner : 1;
 }
 
