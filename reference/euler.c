@@ -73,7 +73,7 @@ static void find_slopes(solver *s, int stage, int axis, box cells) {
 
 static void take_half_step(solver *s, real dt_over_dx) {
   box cells = box_with_rim(s->own, 1);
-  for (int axis = 0; axis < DIM; axis++) find_slopes(s, 0, axis, cells);
+  EACH (axis, DIM) find_slopes(s, 0, axis, cells);
   EACH_CELL (i, j, k, cells) {
     index64 cell = at(s, i, j, k);
     cell_profile profile = {get(s, s->primitives, cell)};
@@ -131,7 +131,7 @@ static const char *take_step(solver *s, step_clock now) {
     find_primitives(s);
     show(s, stage, SHOW_PRIMITIVES, 0, s->primitives);
     if (predicts) take_half_step(s, now.dt_over_dx);
-    for (int axis = 0; axis < DIM; axis++) {
+    EACH (axis, DIM) {
       if (!predicts) find_slopes(s, stage, axis, box_widened(s->own, axis, 1, 1));
       find_fluxes(s, axis);
       show(s, stage, SHOW_FLUXES, axis, s->fluxes);
@@ -144,7 +144,7 @@ static const char *take_step(solver *s, step_clock now) {
   return close_step(s, now);
 }
 
-static const char *advance(void *handle, eulermark_steps *steps) {
+USES_FMA static const char *advance(void *handle, eulermark_steps *steps) {
   solver *s = handle;
   step_limits limits = limits_of(s->euler, steps->end);
   step_clock now = clock_of(steps);

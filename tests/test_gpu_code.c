@@ -21,35 +21,21 @@ static void assert_ceilings_compile(const char *plugin, const char *architecture
   }
 }
 
-static void assert_no_spills(const char *architecture) {
+static void assert_grid_kernels_do_not_spill(const char *backend) {
   static const char *const runs[] = {"bench2d --limiter minmod,vanleer --precision fp64,fp32",
                                      "bench3d --limiter minmod,mc --precision fp64,fp32",
                                      "forward-step --integrator euler,rk3,hancock", "sod --math fast",
                                      "bench3d --integrator hancock --variant fused,staged"};
-  for (int i = 0; i < COUNT_OF(runs); i++) {
-    const outcome *ran = expect(0, "$E profile %s --arch %s --json -", runs[i], architecture);
-    size_t index, place;
-    const json_t *entry, *row;
-    assert_true(json_array_size(member_at(result_at(ran, 0), "kernels")) >= 4 - (i == 2));
-    json_array_foreach (member_at(ran->record, "results"), index, entry)
-      json_array_foreach (member_at(entry, "kernels"), place, row) {
-        assert_true(number_at(row, "registers") > 0 && number_at(row, "occupancy") > 0 &&
-                    *text_at(row, "occupancy_limit"));
-        if (number_at(row, "spill_bytes") != 0 || number_at(row, "private_bytes") != 0)
-          fail_msg("%s spills in %s", text_at(row, "name"), record_label(entry).text);
-      }
-  }
+  for (int i = 0; i < COUNT_OF(runs); i++) assert_true(assert_no_spills(backend, runs[i]) >= 4U - (i == 2));
 }
 
 TEST(kernels_compile_for_sm_90_with_no_spill) {
-  skip_unless(succeeds("test -f $B/lib/compiler-cuda.so"), "the CUDA toolkit is not installed");
-  assert_no_spills("sm_90");
+  assert_grid_kernels_do_not_spill("cuda");
   assert_ceilings_compile("compiler-cuda", "sm_90");
 }
 
 TEST(kernels_compile_for_gfx90a_with_no_spill) {
-  skip_unless(succeeds("test -f $B/lib/compiler-hip.so"), "HIP is not installed");
-  assert_no_spills("gfx90a");
+  assert_grid_kernels_do_not_spill("hip");
   assert_ceilings_compile("compiler-hip", "gfx90a");
 }
 

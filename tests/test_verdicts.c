@@ -12,7 +12,8 @@ static size_t suite_size(bool with_variants) {
     flow_case flow;
     failure why;
     assert_true(case_load(entry.name, &flow, &why));
-    count += 1 + (with_variants && flow.kind->has_variants);
+    bool is_only_fused = flow.mesh_shape == CELL_PRISM && flow.reconstruction != RECONSTRUCTION_MUSCL;
+    count += 1 + (with_variants && flow.kind->has_variants && !is_only_fused);
   }
   assert_true(count >= 25);
   return count;

@@ -102,7 +102,7 @@ static void take_step(solver *s, real dt) {
   s->past.first_axis = !s->past.first_axis;
 }
 
-static const char *advance(void *handle, eulermark_steps *steps) {
+USES_FMA static const char *advance(void *handle, eulermark_steps *steps) {
   solver *s = handle;
   const pace_rule rule = pace_of(s->clover, steps->end);
   const int64_t wanted = steps->count;

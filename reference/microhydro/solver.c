@@ -165,7 +165,7 @@ static bool take_step(solver *s) {
   return true;
 }
 
-static const char *advance(void *handle, eulermark_steps *steps) {
+USES_FMA static const char *advance(void *handle, eulermark_steps *steps) {
   solver *s = handle;
   step_limits limits = hydro_limits_of(s->part, steps->end);
   s->clock = resumed(s->clock, steps);

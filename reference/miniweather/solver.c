@@ -55,7 +55,7 @@ static void sweep(solver *s, int axis, int first_stage, double dt) {
   take_stage(s, axis, first_stage + 2, s->between, s->state);
 }
 
-static const char *take_step(void *handle, double dt, int first_axis) {
+USES_FMA static const char *take_step(void *handle, double dt, int first_axis) {
   solver *s = handle;
   if (s->problem->parts > 1 && !exchange_halos(s)) return "the halo exchange failed";
   sweep(s, first_axis, 0, dt);

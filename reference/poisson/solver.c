@@ -142,7 +142,7 @@ static bool iterate(solver *s) {
   return true;
 }
 
-static const char *advance(void *handle, eulermark_steps *steps) {
+USES_FMA static const char *advance(void *handle, eulermark_steps *steps) {
   solver *s = handle;
   int64_t wanted = least_index(steps->count, s->part->most_iterations - (int64_t)steps->time[0]);
   s->has_failed = s->has_failed || !agree_on_unit_steps(s->problem, s->harness);

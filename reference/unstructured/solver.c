@@ -183,7 +183,7 @@ static bool take_step(solver *s, step_clock now) {
   return !s->walls || apply_viscosity(s, now.dt);
 }
 
-static const char *advance(void *handle, eulermark_steps *steps) {
+USES_FMA static const char *advance(void *handle, eulermark_steps *steps) {
   solver *s = handle;
   step_limits limits = mesh_limits(s->part, steps->end);
   step_clock now = clock_of(steps);
