@@ -247,7 +247,7 @@ static void solve_seams(const mesh_work *work, const seam_face *seams, const rea
 
 static void seams_task(const native_task *task) {
   TAKE_ARGUMENTS(task, hierarchy_parameters, mesh_buffers);
-  const mesh_work work = {p.stage, b, task->scratch, {NULL, 0, 0}, NULL};
+  const mesh_work work = {p.stage, b, task->scratch, NULL, NULL};
   for (index64 first = cells.lower[0]; first < cells.upper[0]; first += CHUNK) {
     index64 count = least_index(CHUNK, cells.upper[0] - first);
     solve_seams(&work, TABLE(seam_face, seams) + first, TABLE(real, seam_frames) + 3 * first, count);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "domain/stencil.h"
+#include "kernels/workloads/unstructured/cpu_kernels.h"
 #include "kernels/workloads/unstructured/high_order_common.h"
 #include "kernels/workloads/unstructured/high_order_rows.h"
 

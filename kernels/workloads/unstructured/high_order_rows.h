@@ -2,8 +2,7 @@
  * points, and solves those. */
 #pragma once
 
-#include "kernels/cpu/lanes.h"
-#include "kernels/workloads/unstructured/cpu_kernels.h"
+#include "kernels/workloads/unstructured/cpu_faces.h"
 
 /* What the sides of a chunk of cells share. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* The viscous pass on a mesh, on a CPU: a chunk of cells gathers its neighbours into rows, for SIMD loops. */
 #pragma once
 
-#include "kernels/workloads/unstructured/cpu_kernels.h"
+#include "kernels/workloads/unstructured/cpu_rows.h"
 #include "kernels/workloads/unstructured/viscous_kernels.h"
 
 typedef struct {
@@ -29,7 +29,7 @@ static void gather_motions(viscous_scratch *s, motion_rows *to, const viscous_me
     const index64 cell = first + least_index(i, count - 1);
     s->cells[i] = slot == OWN ? (int)cell : m->neighbours[slot * m->stride + cell];
   }
-  gather(&to->motion, (state_array){m->motions, VARIABLES, 1}, s->cells, 0, count);
+  gather(&to->motion, m->motions, s->cells, 0, count);
   if (!with_gradients) return;
   for (index64 i = 0; i < padded_faces(count); i++)
     s->cells[i] = (int)gradient_source(*m, first + least_index(i, count - 1), s->cells[i]);
