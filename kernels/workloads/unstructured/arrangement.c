@@ -3,6 +3,7 @@
 #include "domain/bisection.h"
 #include "domain/mesh_internal.h"
 #include "domain/mesh_order.h"
+#include "kernels/workloads/unstructured/cpu_block.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,11 +48,16 @@ bool block_survey_take(block_survey *self, block_header *block) {
   bool second_order = part->limiter != EULERMARK_FIRST_ORDER;
   self->block = block;
   memset(self->buckets, 0, (self->bucket_mask + 1L) * sizeof *self->buckets);
-  block->faces = 0;
+  block->faces = block->outer_sides = 0;
   block->places = order->is_cached ? block->cells : (int)(part->places + part->ghost_count);
   for (int32_t spot = block->first_cell; spot < block->first_cell + block->cells; spot++) {
     for (int slot = 0; slot < part->faces; slot++) block->faces += block_owns_slot(order, block, spot, slot);
     if (!order->is_cached) continue;
+    for (int slot = 0; slot < part->faces && order->has_side_numbers; slot++) {
+      const int32_t other = order->across[(int64_t)spot * part->faces + slot];
+      block->outer_sides +=
+          other != EULERMARK_NO_FACE && (uint32_t)(other - block->first_cell) >= (uint32_t)block->cells;
+    }
     meet_neighbours(self, spot);
     if (block->places > order->shape.places) return false;
   }
@@ -60,7 +66,8 @@ bool block_survey_take(block_survey *self, block_header *block) {
   for (int i = 0; i < block->rows - block->cells && block->places <= order->shape.places; i++)
     meet_neighbours(self, self->ring[i]);
   return block->faces <= order->shape.faces && block->rows <= order->shape.rows &&
-         block->places <= order->shape.places;
+         block->places <= order->shape.places &&
+         (!order->has_side_numbers || own_sides(*block, part->faces) + block->outer_sides <= CPU_BLOCK_SIDES);
 }
 
 /* Ghosts of the halo's cells follow from those cells, and are never reached without them. */
@@ -128,7 +135,7 @@ static bool renumber(arrangement *order, mesh_layout kind, int64_t groups, failu
 enum { NO_BLOCK, INTERIOR_BLOCK, EDGE_BLOCK };
 typedef struct {
   unsigned kind : 2, rows : 15, places : 15;
-  uint16_t cells, faces;
+  uint16_t cells, faces, outer_sides;
 } block_note;
 
 typedef struct {
@@ -142,8 +149,12 @@ typedef struct {
 static void fit_block(cutting *work, block_survey *survey, int first, int count) {
   block_header block = {first, count, .faces = 0};
   if (block_survey_take(survey, &block)) {
-    work->notes[first] = (block_note){reads_halo(survey) ? EDGE_BLOCK : INTERIOR_BLOCK, block.rows,
-                                      block.places, (uint16_t)count, (uint16_t)block.faces};
+    work->notes[first] = (block_note){reads_halo(survey) ? EDGE_BLOCK : INTERIOR_BLOCK,
+                                      block.rows,
+                                      block.places,
+                                      (uint16_t)count,
+                                      (uint16_t)block.faces,
+                                      (uint16_t)block.outer_sides};
     return;
   }
   fit_block(work, survey, first, count / 2);
@@ -166,8 +177,8 @@ static void list_blocks(arrangement *order, const block_note *notes, unsigned ki
   for (int first = 0; first < order->part->cells; first += notes[first].cells) {
     block_note note = notes[first];
     if (note.kind == kind)
-      order->blocks[order->block_count++] =
-          (block_header){first, note.cells, note.rows, note.places, note.faces, .first_face = 0};
+      order->blocks[order->block_count++] = (block_header){
+          first, note.cells, note.rows, note.places, note.faces, .outer_sides = note.outer_sides};
   }
 }
 
@@ -228,11 +239,15 @@ static bool place_stencils(arrangement *order, bool shares, failure *why) {
 
 static void place_tables(arrangement *order) {
   const eulermark_unstructured *part = order->part;
-  int64_t faces = 0, rows = 0, rings = 0, number = order->shape.number_bytes;
+  int64_t faces = 0, rows = 0, rings = 0, sides = 0, outer_sides = 0, number = order->shape.number_bytes;
   for (block_header *block = order->blocks; block < order->blocks + order->block_count; block++) {
     block->first_face = (int)faces;
     block->first_row = (int)rows;
     block->first_ring = (int)rings;
+    block->first_side = (int)sides;
+    block->first_outer_side = (int)outer_sides;
+    outer_sides += padded_faces(block->outer_sides);
+    sides += order->has_side_numbers ? own_sides(*block, part->faces) + padded_faces(block->outer_sides) : 0;
     faces += padded_faces(block->faces);
     rows += block->rows;
     rings += order->is_cached ? padded_faces(block->places - block->cells) : 0;
@@ -244,17 +259,21 @@ static void place_tables(arrangement *order) {
   at->neighbours = reserve(order, rows * part->faces, number);
   at->sides = reserve(order, 2 * faces, number);
   at->frames = reserve(order, (part->dimensions + 1) * faces, order->real_bytes);
-  at->weights =
-      reserve(order, part->weights && !unstructured_is_high_order(part) ? 4L * part->faces * faces : 0,
-              sizeof(float));
+  if (!order->has_side_numbers) sides = part->weights && !unstructured_is_high_order(part) ? 2 * faces : 0;
+  at->weights = reserve(order, 2L * part->faces * sides, sizeof(float));
+  at->outer_sides = reserve(order, 2 * outer_sides, sizeof(int32_t));
   at->cell_faces = reserve(order, part->faces * at->padded_cells, number);
   at->sizes = reserve(order, (part->dimensions + 1) * at->padded_cells, order->real_bytes);
 }
 
 bool arrangement_create(const eulermark_problem *problem, const device_choice *choice, arrangement *order,
                         failure *why) {
-  *order = (arrangement){problem->details, problem->real_bytes, caches_blocks(problem->details, choice),
-                         unstructured_block_shape(problem, choice), .places = NULL};
+  *order = (arrangement){problem->details,
+                         problem->real_bytes,
+                         caches_blocks(problem->details, choice),
+                         unstructured_block_shape(problem, choice),
+                         numbers_sides(problem->details, choice),
+                         .places = NULL};
   int64_t groups = divide_up(order->part->cells, order->shape.cells);
   if (!renumber(order, choice->layout, groups, why) ||
       !(order->is_cached ? cut_blocks(order, groups, why) : make_one_block(order, why)))

@@ -16,6 +16,7 @@ typedef struct {
   int real_bytes;
   bool is_cached; /* else there is one block */
   block_shape shape;
+  bool has_side_numbers;
   int32_t *places, *spots; /* of each own spot, and of each own place */
   int32_t *across;         /* as the part's, from spots to spots */
   block_header *blocks;

@@ -140,7 +140,7 @@ kernel_cost INSTANCE(unstructured_cost_model)(const eulermark_problem *problem, 
   if (follows_a_pattern(part, choice))
     return (kernel_cost){cell.flops + converting + 1.5 * (1 - 1.0 / part->refinement) * plain_flops,
                          (2 + blending) * state_bytes +
-                             (second_order * 6 * 48 + 3 * (8 + state_bytes)) / part->refinement};
+                             (second_order * 6 * 24 + 3 * (8 + state_bytes)) / part->refinement};
   cell.bytes += (last || part->local_steps) * search.bytes;
   if (stores_fluxes(part, choice)) return (kernel_cost){cell.flops, cell.bytes + slots / 2 * state_bytes};
   return (kernel_cost){cell.flops + slots / 2 * face.flops + caches_blocks(part, choice) * converting,

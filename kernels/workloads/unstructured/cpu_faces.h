@@ -1,15 +1,16 @@
 /* MUSCL and HLLC for a chunk of a mesh's faces, on a CPU. */
 #pragma once
 
-#include "kernels/workloads/unstructured/cpu_block.h"
 #include "kernels/workloads/unstructured/cpu_rows.h"
 
 /* A power of two would put a face's variables in one set of the cache. */
 enum { FLUX_SPACING = CPU_BLOCK_FACES + 16 };
 
 typedef struct {
-  row centres[2], sides[2], neighbours[MOST_SLOTS], slopes[2], facing[2], solved, outflow;
+  row centres[2], sides[2], neighbours[MOST_SLOTS], changes[MOST_SLOTS], slopes[2], facing[2], solved,
+      outflow;
   _Alignas(64) real sound[CHUNK], contact[CHUNK], weights[2 * MOST_SLOTS][CHUNK];
+  real_bits rough[CHUNK];
   int numbers[CHUNK];
   const int *first_neighbours[CHUNK];
   /* A chunk of faces that lie apart in memory. */
@@ -17,7 +18,7 @@ typedef struct {
   _Alignas(64) real loose_frames[(DIM + 1) * CHUNK];
   float loose_weights[4 * MOST_SLOTS * CHUNK];
   _Alignas(64) real primitives[VARIABLES * (CPU_BLOCK_PLACES + FACE_PADDING)],
-      fluxes[VARIABLES * FLUX_SPACING];
+      fluxes[VARIABLES * FLUX_SPACING], side_values[VARIABLES * (CPU_BLOCK_SIDES + FACE_PADDING)];
 } mesh_scratch;
 
 typedef struct {
@@ -28,28 +29,35 @@ typedef struct {
   const int *neighbours;
 } mesh_work;
 
-INLINE slope_pair slopes_at(const mesh_scratch *s, int side, index64 i, int slots) {
-  state centre = get(&s->centres[side], i);
-  neighbourhood around;
-  EACH (slot, slots) {
-    around.changes[slot] = difference(get(&s->neighbours[slot], i), centre);
-    around.upstream[slot] = s->weights[slot][i];
-    around.downstream[slot] = s->weights[slots + slot][i];
-  }
-  return face_slopes(centre, get(&s->centres[!side], i), around, slots);
-}
-
 INLINE void put_slopes(mesh_scratch *s, index64 i, slope_pair slopes) {
   put(&s->slopes[0], i, slopes.upstream);
   put(&s->slopes[1], i, slopes.downstream);
 }
 
-INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 count, int slots) {
-  const float *weights = faces.weights + 2L * side * slots * faces.stride;
+INLINE void widen_weights(mesh_scratch *s, const float *weights, index64 stride, index64 count, int slots) {
   for (index64 i = 0; i < count; i += WIDTH)
     _Pragma("GCC unroll 12") for (int n = 0; n < 2 * slots; n++)
-        put_lanes(s->weights[n] + i, widened_lanes(weights + n * faces.stride + i));
-  EACH_LANE (i, 0, count) put_slopes(s, i, slopes_at(s, side, i, slots));
+        put_lanes(s->weights[n] + i, widened_lanes(weights + n * stride + i));
+}
+
+/* With changes that are stored already, or else from the rows of this side's centres and neighbours. */
+INLINE neighbourhood surroundings(const mesh_scratch *s, int side, index64 i, int slots, bool are_stored) {
+  neighbourhood around;
+  EACH (slot, slots) {
+    around.changes[slot] = are_stored ? get(&s->changes[slot], i)
+                                      : difference(get(&s->neighbours[slot], i), get(&s->centres[side], i));
+    around.upstream[slot] = s->weights[slot][i];
+    around.downstream[slot] = s->weights[slots + slot][i];
+  }
+  return around;
+}
+
+INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 count, int slots) {
+  widen_weights(s, faces.weights + 2L * side * slots * faces.stride, faces.stride, count, slots);
+  EACH_LANE (i, 0, count)
+    put_slopes(s, i,
+               face_slopes(get(&s->centres[side], i), get(&s->centres[!side], i),
+                           surroundings(s, side, i, slots, false), slots));
 }
 
 /* A SIMD loop needs its choices as constants. These run a statement with them so named. */
@@ -74,6 +82,9 @@ INLINE void sum_slopes(mesh_scratch *s, face_tables faces, int side, index64 cou
   if (chosen) WITH_CONSTANT(name, 1, __VA_ARGS__) else WITH_CONSTANT(name, 0, __VA_ARGS__)
 #define WITH_UPDATE(stage, ...)                                                                              \
   WITH_FLAG(blends, (stage).blends, WITH_FLAG(local_steps, (stage).local_steps, __VA_ARGS__))
+#define WITH_SLOTS(chosen, ...)                                                                              \
+  if ((chosen) == FEW_SLOTS)                                                                                 \
+  WITH_CONSTANT(slots, FEW_SLOTS, __VA_ARGS__) else WITH_CONSTANT(slots, MOST_SLOTS, __VA_ARGS__)
 
 static void limit_slopes(mesh_scratch *s, int side, index64 count, int chosen) {
   WITH_SLOPES(chosen, EACH_LANE (i, 0, count) put(
@@ -83,12 +94,48 @@ static void limit_slopes(mesh_scratch *s, int side, index64 count, int chosen) {
 }
 
 /* From the rows of centres and of this side's neighbours. */
-static void limit_sides(mesh_scratch *s, face_tables faces, int side, index64 count, int slots, int chosen) {
-  if (slots == FEW_SLOTS)
-    sum_slopes(s, faces, side, count, FEW_SLOTS);
-  else
-    sum_slopes(s, faces, side, count, MOST_SLOTS);
+static void limit_sides(mesh_scratch *s, face_tables faces, int side, index64 count, int slot_count,
+                        int chosen) {
+  WITH_SLOTS(slot_count, sum_slopes(s, faces, side, count, slots));
   limit_slopes(s, side, count, chosen);
+}
+
+INLINE void store_changes(mesh_scratch *s, index64 count, int slots) {
+  EACH_LANE (i, 0, count) {
+    const neighbourhood around = surroundings(s, 0, i, slots, false);
+    EACH (slot, slots) put(&s->changes[slot], i, around.changes[slot]);
+    s->rough[i] = is_rough(get(&s->centres[0], i), around, slots) ? 1 : 0;
+  }
+}
+
+/* Finds what all the faces of consecutive cells share, whose primitives are in the first row of centres.
+ * Spare lanes repeat the cell `last`. */
+static void survey_cells(const mesh_work *work, index64 first, index64 count, index64 last) {
+  mesh_scratch *s = work->scratch;
+  for (int slot = 0; slot < work->p.slots; slot++) {
+    for (index64 i = 0; i < count; i++)
+      s->numbers[i] = work->neighbours[least_index(first + i, last) * work->p.slots + slot];
+    gather(&s->neighbours[slot], work->primitives, s->numbers, 0, count);
+  }
+  WITH_SLOTS(work->p.slots, store_changes(s, count, slots));
+}
+
+INLINE void sum_stored_slopes(mesh_scratch *s, const row *beyond, const float *weights, index64 stride,
+                              index64 count, int slots) {
+  widen_weights(s, weights, stride, count, slots);
+  EACH_LANE (i, 0, count)
+    put_slopes(s, i,
+               weighted_slopes(get(&s->centres[0], i), get(beyond, i), surroundings(s, 0, i, slots, true),
+                               slots, s->rough[i] != 0));
+}
+
+/* Then gives their values at one slot's face. */
+static const row *values_in_slot(const mesh_work *work, int slot, const float *weights, index64 stride,
+                                 index64 count) {
+  mesh_scratch *s = work->scratch;
+  WITH_SLOTS(work->p.slots, sum_stored_slopes(s, &s->neighbours[slot], weights, stride, count, slots));
+  limit_slopes(s, 0, count, work->p.limiter);
+  return &s->sides[0];
 }
 
 /* `count` is a multiple of FACE_PADDING. */

@@ -63,16 +63,56 @@ static void load_block(const mesh_work *work, block_header block) {
   }
 }
 
+static void find_own_sides(const mesh_work *work, block_header block, const float *weights) {
+  mesh_scratch *s = work->scratch;
+  const index64 stride = padded_faces(block.cells), slots = work->p.slots;
+  for (index64 first = 0; first < stride; first += CHUNK) {
+    const index64 count = least_index(CHUNK, stride - first);
+    for (index64 i = 0; i < count; i++) s->numbers[i] = (int)(first + i);
+    gather(&s->centres[0], s->primitives, s->numbers, 0, count);
+    survey_cells(work, first, count, block.cells - 1);
+    for (int slot = 0; slot < slots; slot++, weights += 2 * slots * count) {
+      prefetch_span(weights + 2 * slots * count, 2 * slots * count * (index64)sizeof(float));
+      scatter(s->side_values + (slot * stride + first) * VARIABLES, VARIABLES,
+              values_in_slot(work, slot, weights, count, count)->values, count);
+    }
+  }
+}
+
+/* See table_form.h. */
+static void find_sides(const mesh_work *work, block_header block) {
+  const mesh_parameters p = work->p;
+  const mesh_buffers b = work->b;
+  mesh_scratch *s = work->scratch;
+  const index64 own = own_sides(block, p.slots);
+  const float *weights = TABLE(float, weights) + 2L * p.slots * block.first_side;
+  const face_tables outer = {TABLE(int, outer_sides) + 2L * block.first_outer_side, NULL,
+                             weights + 2L * p.slots * own, padded_faces(block.outer_sides)};
+  find_own_sides(work, block, weights);
+  for (index64 first = 0; first < outer.stride; first += CHUNK) {
+    const index64 count = least_index(CHUNK, outer.stride - first);
+    const face_tables chunk = {outer.sides + first, NULL, outer.weights + first, outer.stride};
+    EACH (side, 2) gather(&s->centres[side], s->primitives, chunk.sides + side * chunk.stride, 0, count);
+    reconstruct(work, chunk, 0, count);
+    scatter(s->side_values + (own + first) * VARIABLES, VARIABLES, s->sides[0].values, count);
+  }
+}
+
+/* Seen from the faces, the sides are the cells of a first-order scheme. */
 static void run_block(const native_task *task, bool last) {
   TAKE_ARGUMENTS(task, mesh_parameters, mesh_buffers);
   const block_header block = TABLE(block_header, headers)[cells.lower[0]];
   mesh_scratch *s = task->scratch;
-  const mesh_work work = {p, b, s, s->primitives,
-                          TABLE(int, neighbours) + (index64)block.first_row * p.slots};
+  mesh_work work = {p, b, s, s->primitives, TABLE(int, neighbours) + (index64)block.first_row * p.slots};
   const face_tables faces = faces_of(block, p, b, p.slots);
   if (p.limiter != EULERMARK_FIRST_ORDER)
     prefetch_span(work.neighbours, (index64)block.rows * p.slots * (index64)sizeof(int));
   load_block(&work, block);
+  if (p.limiter != EULERMARK_FIRST_ORDER) {
+    find_sides(&work, block);
+    work.primitives = s->side_values;
+    work.p.limiter = EULERMARK_FIRST_ORDER;
+  }
   for (index64 first = 0; first < faces.stride; first += CHUNK)
     solve_faces(&work, faces_from(faces, first), least_index(CHUNK, faces.stride - first), s->fluxes + first,
                 FLUX_SPACING);

@@ -4,8 +4,9 @@
 
 #include "kernels/cpu/lanes.h"
 #include "kernels/workloads/unstructured/common.h"
+#include "kernels/workloads/unstructured/cpu_block.h"
 
-enum { CHUNK = 64, FEW_SLOTS = DIM + 1 };
+enum { FEW_SLOTS = DIM + 1 };
 
 typedef struct {
   _Alignas(64) real values[VARIABLES * CHUNK];

@@ -92,9 +92,13 @@ INLINE void load_group(lane_work work, index64 number, hierarchy_parameters p, m
   }
 }
 
+INLINE GLOBAL const float *weights_of_side(lane_work work, int face, int side) {
+  return work.weights + (index64)(face * weighted_sides(work.is_plain) + side) * SIDE_WEIGHTS * GROUP_LANES;
+}
+
 INLINE state weighted_side(lane_work work, int face, index64 lane, int side, state centre, state beyond,
                            int limiter) {
-  GLOBAL const float *weights = work.weights + (index64)(face * FACE_WEIGHTS + 6 * side) * GROUP_LANES + lane;
+  GLOBAL const float *weights = weights_of_side(work, face, side) + lane;
   neighbourhood around;
   EACH (slot, 3) {
     around.changes[slot] = difference(
@@ -181,14 +185,10 @@ INLINE real run_group(index64 number, hierarchy_parameters p, mesh_buffers b,
   load_group(work, number, p, b);
   BARRIER();
   EACH_PLACE (face, lane, 0, inner_faces(REFINEMENT)) {
-    state first, second;
-    if (face < weighted) {
-      first = fine_side(work, face, lane, 0, 1, LIMITER);
-      second = fine_side(work, face, lane, 1, 1, LIMITER);
-    } else {
-      first = fine_side(work, face, lane, 0, 0, LIMITER);
-      second = fine_side(work, face, lane, 1, 0, LIMITER);
-    }
+    const state first = face < weighted ? fine_side(work, face, lane, 0, 1, LIMITER)
+                                        : fine_side(work, face, lane, 0, 0, LIMITER),
+                second = work.is_plain ? fine_side(work, face, lane, 1, 0, LIMITER)
+                                       : fine_side(work, face, lane, 1, 1, LIMITER);
     const face_tables frames = {0, frames_of_face(work, face), 0, GROUP_LANES};
     put_row(memory->fluxes, LOCAL_FLUXES, face, lane,
             flux_across(first, second, 0, frame_in(frames, lane), p.stage.gas));
@@ -232,8 +232,10 @@ static void solve_seams(const mesh_work *work, const seam_face *seams, const rea
     index64 seam = least_index(i, count - 1);
     s->loose_sides[CHUNK + i] = seams[seam].is_wall;
     EACH (n, 3) s->loose_frames[(index64)n * CHUNK + i] = frames[3 * seam + n];
-    EACH (n, FACE_WEIGHTS)
-      s->loose_weights[(index64)n * CHUNK + i] = seams[seam].weights[n / 6][n / 3 % 2][n % 3];
+    EACH (side, 2)
+      EACH (n, SIDE_WEIGHTS)
+        s->loose_weights[(index64)(side * SIDE_WEIGHTS + n) * CHUNK + i] =
+            seams[seam].weights[side][n / 3][n % 3];
   }
   for (int side = 0; side < 2; side++) gather_seam_cells(&s->centres[side], seams, count, side, 0, work);
   for (int side = 0; side < 2 && second_order; side++) {
@@ -261,11 +263,13 @@ static void solve_fine_faces(const lane_work work, int first, int end, bool is_w
                              hierarchy_parameters p, mesh_scratch *s) {
   for (int side = 0; side < 2; side++) {
     row *sides = &s->sides[side];
+    const bool has_weights = is_weighted && side < weighted_sides(work.is_plain);
+    if (has_weights) prefetch_span(weights_of_side(work, end, 0), sizeof(float[2][SIDE_WEIGHTS][CHUNK]));
 #define PUT_SIDES(weighted)                                                                                  \
   EACH_PLACE (face, lane, first, end)                                                                        \
   put(sides, (index64)(face - first) * GROUP_LANES + lane,                                                   \
       fine_side(work, face, lane, side, weighted, limiter))
-    WITH_LIMITER(p.stage.limiter, if (is_weighted) PUT_SIDES(1); else PUT_SIDES(0));
+    WITH_LIMITER(p.stage.limiter, if (has_weights) PUT_SIDES(1); else PUT_SIDES(0));
   }
   for (int face = first; face < end; face++)
     EACH (n, 3)
@@ -297,7 +301,9 @@ static void run_lane_group(const native_task *task, bool last) {
   TAKE_ARGUMENTS(task, hierarchy_parameters, mesh_buffers);
   lane_scratch *s = task->scratch;
   const lane_work work = work_of_group(cells.lower[0], p, b, &s->lanes, (int)p.at.refinement);
-  const int faces = inner_faces(work.n), weighted = work.is_plain ? (int)p.at.weighted_faces : faces;
+  const int faces = inner_faces(work.n), weighted = p.stage.limiter == EULERMARK_FIRST_ORDER ? 0
+                                                    : work.is_plain ? (int)p.at.weighted_faces
+                                                                    : faces;
   const real dt = CLOCK(b)->now.dt;
   load_group(work, cells.lower[0], p, b);
   for (int first = 0, end; first < faces; first = end) {

@@ -174,7 +174,8 @@ static lane_group next_group(const hierarchy *work, lane_group before) {
   const int n = work->shape.n;
   return (lane_group){
       0, 0, before.first_real + 3L * work->lanes * (before.is_plain ? 3 + 1 : inner_faces(n) + fine_cells(n)),
-      before.first_weight + (int64_t)FACE_WEIGHTS * work->lanes * weighted_in(work, before.is_plain)};
+      before.first_weight + (int64_t)SIDE_WEIGHTS * weighted_sides(before.is_plain) * work->lanes *
+                                weighted_in(work, before.is_plain)};
 }
 
 static void fill_lane(const hierarchy *work, lane_group group, int lane, int64_t first) {
@@ -194,7 +195,7 @@ static void fill_lane(const hierarchy *work, lane_group group, int lane, int64_t
     put_reals(work->order, reals, group.first_real + 3L * item * work->lanes + lane, work->lanes, values, 3);
   }
   for (int face = 0; face < weighted_in(work, group.is_plain); face++)
-    for (int k = 0; k < FACE_WEIGHTS; k++, weights += work->lanes)
+    for (int k = 0; k < SIDE_WEIGHTS * weighted_sides(group.is_plain); k++, weights += work->lanes)
       *weights =
           part->weights[6 * (3 * (first + table[k / 6 * faces + face]) + table[2 * faces + face]) + k % 6];
 }

@@ -100,30 +100,14 @@ static void sum_lanes(const mesh_work *work, stencil_scratch *s, index64 cell, i
   }
 }
 
-/* The last tile's spare lanes repeat the last cell. */
-static void gather_neighbours(const mesh_work *work, index64 first, index64 count) {
-  mesh_scratch *s = work->scratch;
-  for (int slot = 0; slot < FEW_SLOTS; slot++) {
-    for (index64 i = 0; i < count; i++)
-      s->numbers[i] =
-          work->neighbours[least_index(first + i, work->p.at.stencils.cells - 1) * FEW_SLOTS + slot];
-    gather(&s->neighbours[slot], work->primitives, s->numbers, 0, count);
-  }
-}
-
-static const row *muscl_at(const mesh_work *work, int face, index64 first, index64 count,
-                           bool *has_neighbours) {
-  mesh_scratch *s = work->scratch;
-  if (work->p.limiter == EULERMARK_FIRST_ORDER) return &s->centres[0];
-  face_tables slopes = slopes_at_face(face, FEW_SLOTS, work->p, work->b);
-  slopes.weights += first;
-  for (index64 weight = 0; weight < 2L * FEW_SLOTS; weight++)
-    prefetch_span(slopes.weights + weight * slopes.stride + CHUNK, count * (index64)sizeof(float));
-  if (!*has_neighbours) gather_neighbours(work, first, count);
-  *has_neighbours = true;
-  s->centres[1] = s->neighbours[face];
-  limit_sides(s, slopes, 0, count, FEW_SLOTS, work->p.limiter);
-  return &s->sides[0];
+static const row *muscl_at(const mesh_work *work, int face, index64 first, index64 count, bool *is_surveyed) {
+  if (work->p.limiter == EULERMARK_FIRST_ORDER) return &work->scratch->centres[0];
+  const face_tables slopes = slopes_at_face(face, FEW_SLOTS, work->p, work->b);
+  for (index64 n = 0; n < 2L * FEW_SLOTS; n++)
+    prefetch_span(slopes.weights + n * slopes.stride + first + CHUNK, CHUNK * sizeof(float));
+  if (!*is_surveyed) survey_cells(work, first, count, work->p.at.stencils.cells - 1);
+  *is_surveyed = true;
+  return values_in_slot(work, face, slopes.weights + first, slopes.stride, count);
 }
 
 static void reconstruct_chunk(const mesh_work *work, stencil_scratch *s, index64 first, index64 count) {
@@ -131,7 +115,7 @@ static void reconstruct_chunk(const mesh_work *work, stencil_scratch *s, index64
   const mesh_buffers b = work->b;
   row *centres = &s->common.centres[0];
   const index64 step = (index64)p.points * VARIABLES;
-  bool has_neighbours = false;
+  bool is_surveyed = false;
   EACH_LANE (i, 0, count) {
     const state u = load_state(b.input, p.spacing, first + i);
     put(&s->cells.conserved, i, u);
@@ -142,7 +126,7 @@ static void reconstruct_chunk(const mesh_work *work, stencil_scratch *s, index64
   for (int face = 0; face < FEW_SLOTS; face++) {
     side_rows *sides = &s->sides[face];
     if (!judge_points(sides, &s->cells, centres, p.points, count, p.gas)) continue;
-    const row *muscl = muscl_at(work, face, first, count, &has_neighbours);
+    const row *muscl = muscl_at(work, face, first, count, &is_surveyed);
     fall_back(sides, muscl, p.points, count);
   }
   for (index64 tile = 0; tile < count; tile += STENCIL_TILE)

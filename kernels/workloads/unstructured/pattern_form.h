@@ -32,10 +32,10 @@ typedef struct {
 /* Hierarchical. A group is a few coarse cells, its lanes, and holds each fine cell of the pattern for all its
  * lanes together, as do its tables. Its local rows are the fine cells, and then one beyond each face of the
  * coarse edges. Those faces are seams, which a kernel of their own solves beforehand. In a plain coarse cell
- * all frames and sizes are alike, and only the cells along the edges have weights of their own; their faces
- * come first. In a curved or a very thin one all have. */
+ * all frames and sizes are alike, and only the cells along the edges have weights of their own; they are the
+ * first sides of the faces that come first. In a curved or a very thin one all have. */
 #define PATTERN_FACE_ROWS 7 /* the first side, the second, the slot, and each side's other two neighbours */
-#define FACE_WEIGHTS 12
+#define SIDE_WEIGHTS 6
 
 typedef struct {
   int lanes, is_plain;
@@ -61,6 +61,7 @@ typedef struct {
 
 INLINE int fine_cells(int n) { return n * n; }
 INLINE int inner_faces(int n) { return 3 * n * (n - 1) / 2; }
+INLINE int weighted_sides(int is_plain) { return is_plain ? 1 : 2; }
 INLINE int edge_faces(int n) { return 3 * n; }
 
 #define CPU_GROUP_LANES 8

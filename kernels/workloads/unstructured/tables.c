@@ -2,6 +2,7 @@
 #include "kernels/workloads/unstructured/arrangement.h"
 
 #include "domain/mesh_internal.h"
+#include "kernels/workloads/unstructured/cpu_block.h"
 #include "reference/unstructured/unstructured.h"
 
 #include <stdlib.h>
@@ -38,20 +39,55 @@ face_sides sides_of_slot(const eulermark_unstructured *part, int64_t slot) {
   return sides;
 }
 
+/* A slot's weights, or zeros for -1, in a run of `stride` sides that starts at `first_side`. */
+static void put_weights(const filling *work, int64_t slot, int64_t first_side, int64_t index,
+                        int64_t stride) {
+  const int64_t each = 2L * work->order->part->faces;
+  float *weights = (float *)(work->tables + work->order->at.weights) + each * first_side + index;
+  for (int64_t n = 0; n < each; n++)
+    weights[n * stride] = slot < 0 ? 0 : work->order->part->weights[slot * each + n];
+}
+
 static void put_face(const filling *work, const block_header *block, int64_t face, const int32_t numbers[2],
                      const face_sides *entry) {
   const eulermark_unstructured *part = work->order->part;
   const table_offsets *at = &work->order->at;
-  const int64_t first = block->first_face, stride = padded_faces(block->faces), each = 2L * part->faces;
+  const int64_t first = block->first_face, stride = padded_faces(block->faces);
   put_number(work, at->sides, 2 * first + face, numbers[0]);
   put_number(work, at->sides, 2 * first + stride + face, 2 * numbers[1] + entry->is_wall);
   put_reals(work->order, work->tables + at->frames, (part->dimensions + 1) * first + face, stride,
             entry->frame, part->dimensions + 1);
-  float *weights = (float *)(work->tables + at->weights) + 2 * each * first + face;
-  for (int side = 0; side < 2 && part->weights && !unstructured_is_high_order(part); side++)
-    for (int n = 0; n < each; n++)
-      weights[(side * each + n) * stride] =
-          entry->slots[side] < 0 ? 0 : part->weights[entry->slots[side] * each + n];
+  if (!part->weights || unstructured_is_high_order(part) || work->order->has_side_numbers) return;
+  for (int side = 0; side < 2; side++)
+    put_weights(work, entry->slots[side], 2 * first + side * stride, face, stride);
+}
+
+/* Of a block that numbers its sides. `outer` counts the outer ones so far. */
+static int32_t number_side(const filling *work, const block_header *block, int32_t cell, int32_t faced,
+                           int64_t slot, int *outer) {
+  const int slots = work->order->part->faces;
+  if (cell < block->cells) return (int32_t)(slot % slots * padded_faces(block->cells) + cell);
+  const int64_t stride = padded_faces(block->outer_sides), first = own_sides(*block, slots);
+  int32_t *cells =
+      (int32_t *)(work->tables + work->order->at.outer_sides) + 2L * block->first_outer_side + *outer;
+  cells[0] = cell;
+  cells[stride] = faced;
+  put_weights(work, slot, block->first_side + first, *outer, stride);
+  return (int32_t)(first + (*outer)++);
+}
+
+/* The spare lanes get no weights. */
+static void finish_sides(const filling *work, const block_header *block) {
+  const arrangement *order = work->order;
+  const int64_t slots = order->part->faces, stride = padded_faces(block->cells);
+  for (int64_t cell = 0; cell < stride; cell++) {
+    const int64_t first = cell - cell % CHUNK, count = least_index(CHUNK, stride - first);
+    for (int64_t slot = 0; slot < slots; slot++)
+      put_weights(work, cell < block->cells ? order->places[block->first_cell + cell] * slots + slot : -1,
+                  block->first_side + first * slots + slot * count, cell - first, count);
+  }
+  for (int outer = block->outer_sides; outer < padded_faces(block->outer_sides);)
+    number_side(work, block, block->cells, 0, -1, &outer);
 }
 
 static int64_t place_at(const arrangement *order, int32_t spot) {
@@ -59,7 +95,8 @@ static int64_t place_at(const arrangement *order, int32_t spot) {
 }
 
 /* Writes a face, and its code in the own cells on both sides. */
-static void add_face(const filling *work, block_survey *survey, int32_t spot, int slot, int64_t face) {
+static void add_face(const filling *work, block_survey *survey, int32_t spot, int slot, int64_t face,
+                     int *outer) {
   const arrangement *order = work->order;
   const eulermark_unstructured *part = order->part;
   const block_header *block = survey->block;
@@ -70,7 +107,10 @@ static void add_face(const filling *work, block_survey *survey, int32_t spot, in
   int32_t numbers[2];
   numbers[own] = spot - block->first_cell;
   numbers[!own] = block_number_of(survey, other);
-  put_face(work, block, face, numbers, &sides);
+  int32_t listed[2] = {numbers[0], numbers[1]};
+  for (int side = 0; side < 2 && order->has_side_numbers; side++)
+    listed[side] = number_side(work, block, numbers[side], numbers[!side], sides.slots[side], outer);
+  put_face(work, block, face, listed, &sides);
   put_number(work, order->at.cell_faces, slot * order->at.padded_cells + spot, face_code(face, own ? -1 : 1));
   if (numbers[!own] < block->cells)
     put_number(work, order->at.cell_faces, back * order->at.padded_cells + other,
@@ -100,10 +140,11 @@ static void fill_cells(const filling *work, block_survey *survey) {
   const table_offsets *at = &order->at;
   const block_header *block = survey->block;
   int64_t face = 0;
+  int outer = 0;
   for (int32_t spot = block->first_cell; spot < block->first_cell + block->cells; spot++) {
     if (spot + AHEAD < part->cells) prefetch_cell(order, spot + AHEAD);
     for (int slot = 0; slot < part->faces; slot++) {
-      if (block_owns_slot(order, block, spot, slot)) add_face(work, survey, spot, slot, face++);
+      if (block_owns_slot(order, block, spot, slot)) add_face(work, survey, spot, slot, face++, &outer);
     }
     for (int slot = 0; slot < part->faces; slot++)
       if (order->across[(int64_t)spot * part->faces + slot] == EULERMARK_NO_FACE)
@@ -115,6 +156,7 @@ static void fill_cells(const filling *work, block_survey *survey) {
   }
   for (; face < padded_faces(block->faces); face++)
     put_face(work, block, face, (const int32_t[2]){0}, &(face_sides){.slots = {-1, -1}, .frame = {1}});
+  if (order->has_side_numbers) finish_sides(work, block);
 }
 
 static void fill_rings(const filling *work, block_survey *survey) {

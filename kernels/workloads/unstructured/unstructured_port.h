@@ -13,6 +13,11 @@ static inline bool caches_blocks(const eulermark_unstructured *part, const devic
          !unstructured_is_high_order(part);
 }
 
+/* See table_form.h. */
+static inline bool numbers_sides(const eulermark_unstructured *part, const device_choice *choice) {
+  return caches_blocks(part, choice) && !choice->info.has_groups && part->limiter != EULERMARK_FIRST_ORDER;
+}
+
 /* Whether the layout has kernels of its own. At high order the hierarchical one has the general kernels. */
 static inline bool follows_a_pattern(const eulermark_unstructured *part, const device_choice *choice) {
   return choice->layout == LAYOUT_EXTRUDED ||
