@@ -32,6 +32,6 @@ test: $(TEST_LOGS)
 SANITIZED_TESTS ?= domain numbers case_file bad_input random_cases compare parallel mesh_domain mesh_files unstructured \
   field_shapes watch cloverleaf poisson primitives
 sanitized-test:
-	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS="-O1 -g1 -Dalways_inline=unused" VECTORISE=-O1 \
+	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS="-O1 -g1 -Dalways_inline=unused -Wno-psabi" VECTORISE=-O1 \
 	  ISA_LEVELS=host MATH_MODES=strict WITHOUT="opencl cuda cupti hip-amd hip-nvidia mpi" \
 	  TESTS="$(SANITIZED_TESTS)"

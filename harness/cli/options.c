@@ -132,7 +132,8 @@ enum {
   X(INTEGRATOR, "integrator", "LIST", SOLVING | IN_TUNE,                                                     \
     "rk2, euler, rk3, rk4, hancock (default: the case's)",                                                   \
     take_choices(value, INTEGRATOR_NAMES, &o->integrators, why))                                             \
-  X(RECONSTRUCTION, "reconstruction", "LIST", SOLVING, "muscl; on triangles and tetrahedra also nxo3, nxo4", \
+  X(RECONSTRUCTION, "reconstruction", "LIST", SOLVING,                                                       \
+    "muscl; on triangles, tetrahedra and prisms also nxo3, nxo4",                                            \
     take_choices(value, RECONSTRUCTION_NAMES, &o->reconstructions, why))                                     \
   X(CELLS, "cells", "NX[xNY[xNZ]]", SOLVING | IN_TUNE, "the grid; one number serves every axis",             \
     text_to_extents(value, o->changes.cells, &o->changes.cell_counts, why))                                  \
