@@ -13,6 +13,13 @@ INLINE lanes lanes_at(const real *first) { return *(const lanes *)first; }
 INLINE void put_lanes(real *first, lanes values) { *(lanes *)first = values; }
 INLINE lanes same_lanes(real value) { return value - (lanes){0}; }
 
+/* If so, one load serves for a gather. */
+INLINE bool counts_up(const int *indices) {
+  int gaps = 0;
+  EACH (lane, WIDTH) gaps |= indices[lane] - indices[0] - lane;
+  return gaps == 0;
+}
+
 /* Plain loads beat the processors' gather instructions. */
 INLINE lanes gather_at(const real *const records[WIDTH], index64 offset) {
 #define TWO_FROM(lane) records[lane][offset], records[(lane) + 1][offset]

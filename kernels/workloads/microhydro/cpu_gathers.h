@@ -33,14 +33,8 @@ typedef struct {
   bool is_of_nodes;
 } gather_source;
 
-/* As most of a well numbered mesh's lists of nodes do. One load then serves. */
-INLINE bool counts_up(const int *list) {
-  int gaps = 0;
-  EACH (member, WIDTH) gaps |= list[member] - list[0] - member;
-  return gaps == 0;
-}
-
-/* Each vector is stored whole, since a load cannot be forwarded from several smaller stores. */
+/* Each vector is stored whole, since a load cannot be forwarded from several smaller stores. Most of a well
+ * numbered mesh's lists of nodes count up. */
 INLINE void gather_block(gathered_block *near, gather_source from, index64 block, hydro_parameters p,
                          hydro_buffers b) {
   _Pragma("GCC unroll 1") for (int n = 0; n < CORNERS; n++) EACH (group, BLOCK_POINTS / WIDTH) {

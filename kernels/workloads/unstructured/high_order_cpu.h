@@ -32,7 +32,11 @@ INLINE void gather_changes(stencil_scratch *s, stencil_lanes at, const mesh_para
   for (index64 member = 0; member < p->members; member++) {
     const int *members = at.members + member * STENCIL_TILE;
     __builtin_prefetch(members + 2L * STENCIL_TILE * p->members);
-    const state_lanes found = gather_states(at.states, 1, p->spacing, members, 0);
+    state_lanes found;
+    if (p->at.stencils.models && counts_up(members))
+      EACH (n, VARIABLES) found.v[n] = lanes_at(at.states + n * p->spacing + *members);
+    else
+      found = gather_states(at.states, 1, p->spacing, members, 0);
     EACH (n, VARIABLES) s->changes[member].v[n] = found.v[n] - centre.v[n];
   }
   _Pragma("GCC unroll 1") EACH_LANE (lane, 0, WIDTH) {
