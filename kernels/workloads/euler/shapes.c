@@ -50,7 +50,7 @@ euler_group euler_group_for(const eulermark_problem *problem, const device_choic
    * cache. */
   if (!info->is_gpu) {
     width = has_rows ? 20 : 136;
-    height = has_rows ? 19 : 1;
+    height = has_rows ? 20 : 1;
   }
   while (width > WARP && euler->cells[0] + RIM <= width / 2) width /= 2;
   while (!is_within_limits(problem, info, group_of(problem, info, width, height)) &&
