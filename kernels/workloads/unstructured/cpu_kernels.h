@@ -48,7 +48,7 @@ static void search_output(const mesh_work *work, index64 first, index64 end) {
 static void load_block(const mesh_work *work, block_header block) {
   const mesh_parameters p = work->p;
   const mesh_buffers b = work->b;
-  const int *ring = TABLE(int, ring_places) + block.first_ring - block.cells;
+  const int *ring = TABLE(int, ring_places) + block.first_ring;
   row *loaded = &work->scratch->solved;
   for (index64 first = 0, count; first < block.places; first += count) {
     count = least_index(CHUNK, (first < block.cells ? block.cells : block.places) - first);
@@ -56,7 +56,8 @@ static void load_block(const mesh_work *work, block_header block) {
       EACH_LANE (i, 0, padded_faces(count))
         put(loaded, i, primitive(load_state(b.input, p.spacing, block.first_cell + first + i), p.gas, 0));
     } else {
-      gather_with(loaded->values, CHUNK, b.input, 1, p.spacing, ring + first, 0, padded_faces(count));
+      gather_with(loaded->values, CHUNK, b.input, 1, p.spacing, ring + (first - block.cells), 0,
+                  padded_faces(count));
       EACH_LANE (i, 0, padded_faces(count)) put(loaded, i, primitive(get(loaded, i), p.gas, 0));
     }
     scatter(work->scratch->primitives + first * VARIABLES, VARIABLES, loaded->values, count);
