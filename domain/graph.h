@@ -24,6 +24,15 @@ bool graph_part_create(const graph *whole, const int32_t *own_ids, int64_t own, 
                        graph_part *part, failure *why);
 void graph_part_release(graph_part *part);
 
+/* A part with no `ids` stands for the whole graph, in its own order. */
+static inline int32_t graph_part_id(const graph_part *part, int64_t place) {
+  return part->ids ? part->ids[place] : (int32_t)place;
+}
+
+static inline int32_t graph_part_place(const graph_part *part, int32_t id) {
+  return part->ids ? part->places[id] - 1 : id;
+}
+
 /* The plan that fills the rings of part `number`; its indices are places in `ids`. */
 bool graph_part_plan_halo(const graph *whole, const graph_part *part, const partition *cut, int number,
                           int rings, halo_plan *plan, failure *why);

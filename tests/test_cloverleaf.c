@@ -12,14 +12,9 @@ static void assert_close(const json_t *entry, const char *path, double expected)
   assert_near(number_at(entry, path), expected, 1e-11 * expected);
 }
 
-static void note_check(void *count, const check_outcome *check) {
-  if (!check_passed(check)) fail_msg("%s: %s", check->name, check->detail);
-  ++*(int *)count;
-}
-
 TEST(the_reference_gives_the_originals_summaries) {
   int count = 0;
-  cloverleaf_check_truth(&(check_log){note_check, &count}, false);
+  cloverleaf_check_truth(&(check_log){require_pass, &count}, false);
   assert_int_equal(count, 4);
 }
 

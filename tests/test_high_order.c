@@ -15,12 +15,6 @@ static void write_case(const char *cells, bool is_3d, bool is_open) {
   write_scratch("mixed.ini", text);
 }
 
-static void assert_digest(const outcome *ran, size_t count, short_text *digest) {
-  assert_verdicts(ran, count, "bitwise");
-  if (!*digest->text) TEXT_FORMAT(digest->text, "%s", text_at(result_at(ran, 0), "digest"));
-  for (size_t i = 0; i < count; i++) assert_string_equal(text_at(result_at(ran, i), "digest"), digest->text);
-}
-
 TEST(layouts_variants_and_parts_give_one_digest) {
   static const struct {
     const char *cells, *options;
@@ -35,7 +29,7 @@ TEST(layouts_variants_and_parts_give_one_digest) {
     short_text digest = {""};
     write_case(runs[i].cells, runs[i].is_3d, runs[i].is_open);
     for (int parts = 1; parts <= 3; parts += 2)
-      assert_digest(
+      assert_one_digest(
           expect(0,
                  "$E verify $T/mixed.ini --backend serial --layout blocks,file --variant fused,staged "
                  "--reconstruction %s --parts %d --json -",

@@ -64,11 +64,6 @@ TEST(a_cell_that_is_squeezed_or_tiny_shortens_the_next_step) {
   }
 }
 
-static void require_pass(void *count, const check_outcome *check) {
-  if (!check_passed(check)) fail_msg("%s: %s", check->name, check->detail);
-  ++*(int *)count;
-}
-
 TEST(the_reference_matches_arcane_and_converges_on_sods_tube) {
   int count = 0;
   microhydro_check_truth(&(check_log){require_pass, &count}, true);

@@ -26,11 +26,6 @@ static solution *solved(const char *text, int64_t steps) {
   return found;
 }
 
-static void require_pass(void *count, const check_outcome *check) {
-  if (!check_passed(check)) fail_msg("%s: %s", check->name, check->detail);
-  ++*(int *)count;
-}
-
 TEST(the_reference_meets_the_exact_solutions) {
   int count = 0;
   check_options(&(check_log){require_pass, &count});

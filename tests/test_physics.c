@@ -140,11 +140,6 @@ TEST(only_undisturbed_two_state_cases_have_an_exact_solution) {
   }
 }
 
-static void require_pass(void *count, const check_outcome *check) {
-  if (!check_passed(check)) fail_msg("%s: %s", check->name, check->detail);
-  ++*(int *)count;
-}
-
 TEST(thousands_of_random_tubes_survive_every_scheme) {
   int schemes = 0;
   check_random_tubes(&(check_log){require_pass, &schemes}, 2000);

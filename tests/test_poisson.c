@@ -90,11 +90,6 @@ TEST(each_piece_of_a_mesh_needs_a_fixed_boundary_and_later_lines_hold) {
   assert_contains(rows, " 3,1,7 ");
 }
 
-static void require_pass(void *count, const check_outcome *check) {
-  if (!check_passed(check)) fail_msg("%s: %s", check->name, check->detail);
-  ++*(int *)count;
-}
-
 TEST(the_reference_is_of_second_order_and_holds_linear_solutions) {
   int count = 0;
   poisson_check_truth(&(check_log){require_pass, &count}, false);

@@ -23,12 +23,6 @@ static void write_case(const char *cells, const char *shape_name, bool shuffled)
   write_scratch("all.ini", text);
 }
 
-static void assert_one_digest(const outcome *ran, size_t count, short_text *digest) {
-  assert_verdicts(ran, count, "bitwise");
-  if (!*digest->text) TEXT_FORMAT(digest->text, "%s", text_at(result_at(ran, 0), "digest"));
-  for (size_t i = 0; i < count; i++) assert_string_equal(text_at(result_at(ran, i), "digest"), digest->text);
-}
-
 TEST(layouts_variants_and_parts_give_one_digest) {
   static const char *const meshes[][2] = {
       {"41x29", "triangles"}, {"37x35", "quadrilaterals"}, {"9x7x5", "tetrahedra"}, {"13x11x9", "hexahedra"},

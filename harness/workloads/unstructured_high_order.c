@@ -52,22 +52,27 @@ typedef struct {
   float *misfits;
 } weighing;
 
-static int32_t id_at(const weighing *work, int64_t place) {
-  return work->rings->ids ? work->rings->ids[place] : (int32_t)place;
+static bool list_cells(weighing *work, int64_t cells, failure *why) {
+  if (!ALLOCATE(work->units, cells, why)) return false;
+  for (; work->unit_count < cells; work->unit_count++)
+    work->units[work->unit_count] = graph_part_id(work->rings, work->unit_count);
+  return true;
 }
 
-static bool list_units(weighing *work, int64_t cells, failure *why) {
+static bool list_columns(weighing *work, int64_t cells, failure *why) {
   const int64_t all = work->maker.cells->cell_count;
-  int32_t *unit_of = NULL;
-  if (!ALLOCATE(work->units, cells, why) ||
-      (work->layers && (!ALLOCATE(work->columns, cells, why) || !ALLOCATE(unit_of, all, why))))
+  int32_t *unit_of;
+  if (!ALLOCATE(work->units, all, why) || !ALLOCATE(work->columns, cells, why) ||
+      !ALLOCATE(unit_of, all, why))
     return false;
-  if (unit_of) memset(unit_of, -1, all * sizeof *unit_of);
+  memset(unit_of, -1, all * sizeof *unit_of);
   for (int64_t place = 0; place < cells; place++) {
-    const int32_t id = (int32_t)(id_at(work, place) / most_index(work->layers, 1));
-    if (!unit_of || unit_of[id] < 0) work->units[work->unit_count++] = id;
-    if (unit_of && unit_of[id] < 0) unit_of[id] = (int32_t)work->unit_count - 1;
-    if (unit_of) work->columns[place] = unit_of[id];
+    const int32_t id = (int32_t)(graph_part_id(work->rings, place) / work->layers);
+    if (unit_of[id] < 0) {
+      unit_of[id] = (int32_t)work->unit_count;
+      work->units[work->unit_count++] = id;
+    }
+    work->columns[place] = unit_of[id];
   }
   free(unit_of);
   return true;
@@ -89,10 +94,10 @@ static void place_slice(void *context, slice cells) {
   const int64_t count = work->maker.shape.members, layers = most_index(work->layers, 1);
   for (int64_t place = cells.first; place < cells.end; place++) {
     const int32_t *members = work->members + (work->layers ? work->columns[place] : place) * count;
-    const int64_t layer = id_at(work, place) % layers;
+    const int64_t layer = graph_part_id(work->rings, place) % layers;
     for (int64_t member = 0; member < count; member++) {
       const int32_t id = (int32_t)(members[member] * layers + layer);
-      work->places[place * count + member] = work->rings->ids ? work->rings->places[id] - 1 : id;
+      work->places[place * count + member] = graph_part_place(work->rings, id);
     }
   }
 }
@@ -108,7 +113,7 @@ bool high_order_describe(const mesh *whole, const graph_part *rings, eulermark_u
   stencil_maker_open(&work.maker, simplices_of(whole), wide->degree);
   const int64_t unit_weights = (int64_t)wide->members * work.maker.cells->faces;
   bool allocated =
-      list_units(&work, wide->cells, why) &&
+      (work.layers ? list_columns : list_cells)(&work, wide->cells, why) &&
       (wide->places = ALLOCATE(work.places, wide->cells * wide->members, why)) &&
       (wide->weights = ALLOCATE(work.weights, work.unit_count * unit_weights * wide->points, why)) &&
       (wide->misfits = ALLOCATE(work.misfits, work.unit_count * unit_weights, why)) &&

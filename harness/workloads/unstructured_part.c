@@ -32,9 +32,7 @@ void unstructured_release(instance *self) {
   free(a);
 }
 
-static int64_t id_at(const part_arrays *a, int64_t place) {
-  return a->rings.ids ? a->rings.ids[place] : place;
-}
+static int64_t id_at(const part_arrays *a, int64_t place) { return graph_part_id(&a->rings, place); }
 
 static int32_t across_at(const part_arrays *a, int64_t place, int face) {
   return face < a->whole->faces ? a->whole->across[id_at(a, place) * a->whole->faces + face] : NO_FACE;
@@ -52,7 +50,7 @@ static void link_cells(part_arrays *a) {
       a->back[slot] = 0;
       if (other >= 0) {
         int back = a->whole->back[id * a->whole->faces + face];
-        a->across[slot] = a->rings.ids ? a->rings.places[other] - 1 : other;
+        a->across[slot] = graph_part_place(&a->rings, other);
         a->back[slot] =
             (uint8_t)(back + (mesh_is_second_side(a->whole, id, face) ? EULERMARK_SECOND_SIDE : 0));
       } else if (other != NO_FACE) {

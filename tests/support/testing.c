@@ -124,5 +124,16 @@ void assert_verdicts(const outcome *ran, size_t count, const char *verdict) {
   for (size_t i = 0; i < count; i++) assert_string_equal(text_at(result_at(ran, i), "verdict"), verdict);
 }
 
+void assert_one_digest(const outcome *ran, size_t count, short_text *digest) {
+  assert_verdicts(ran, count, "bitwise");
+  if (!*digest->text) TEXT_FORMAT(digest->text, "%s", text_at(result_at(ran, 0), "digest"));
+  for (size_t i = 0; i < count; i++) assert_string_equal(text_at(result_at(ran, i), "digest"), digest->text);
+}
+
+void require_pass(void *count, const check_outcome *check) {
+  if (!check_passed(check)) fail_msg("%s: %s", check->name, check->detail);
+  ++*(int *)count;
+}
+
 int random_below(int limit) { return (int)(lrand48() % limit); }
 double random_between(double low, double high) { return low + (high - low) * drand48(); }

@@ -9,6 +9,7 @@
 #include <cmocka.h>
 
 #include "harness/output/record.h"
+#include "harness/verify/check.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,6 +91,12 @@ const json_t *kernel_named(const json_t *result, const char *name);
 
 /* There are `count` results, and each has this verdict. */
 void assert_verdicts(const outcome *ran, size_t count, const char *verdict);
+
+/* They are all bitwise, and have this digest; an empty one is taken from the first. */
+void assert_one_digest(const outcome *ran, size_t count, short_text *digest);
+
+/* For a `check_log` whose context is an int: fails the test unless the check passed, and counts it. */
+void require_pass(void *count, const check_outcome *check);
 
 int random_below(int limit);
 double random_between(double low, double high);

@@ -40,18 +40,6 @@ INLINE face_frame frame_in(face_tables faces, table_index face) {
   return frame;
 }
 
-/* With no changes yet. */
-INLINE neighbourhood weights_in(face_tables faces, table_index face, int side, int slots) {
-  neighbourhood around;
-  EACH (slot, MOST_SLOTS) {
-    around.changes[slot] = zero_state();
-    around.upstream[slot] = slot < slots ? faces.weights[(2 * side * slots + slot) * faces.stride + face] : 0;
-    around.downstream[slot] =
-        slot < slots ? faces.weights[((2 * side + 1) * slots + slot) * faces.stride + face] : 0;
-  }
-  return around;
-}
-
 INLINE cell_size size_of_cell(index64 cell, mesh_parameters p, mesh_buffers b) {
   return size_in(TABLE(real, sizes) + cell, p.at.padded_cells);
 }

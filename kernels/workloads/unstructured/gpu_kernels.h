@@ -28,6 +28,18 @@ INLINE void put(CELL_SPACE real *states, table_index number, state s) {
   EACH (n, VARIABLES) states[number * PITCH + n] = s.v[n];
 }
 
+/* With no changes yet. */
+INLINE neighbourhood weights_in(face_tables faces, table_index face, int side, int slots) {
+  neighbourhood around;
+  EACH (slot, MOST_SLOTS) {
+    around.changes[slot] = zero_state();
+    around.upstream[slot] = slot < slots ? faces.weights[(2 * side * slots + slot) * faces.stride + face] : 0;
+    around.downstream[slot] =
+        slot < slots ? faces.weights[((2 * side + 1) * slots + slot) * faces.stride + face] : 0;
+  }
+  return around;
+}
+
 INLINE state side_value(cell_tables cells, face_tables faces, table_index face, int side, table_index cell,
                         table_index beyond) {
   state centre = get(cells.primitives, cell);
