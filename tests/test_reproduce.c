@@ -147,6 +147,17 @@ TEST(every_built_in_table_loads_and_the_lines_are_counted) {
   assert_true(serial > 500 && changed > 0 && changed >= openmp - serial && changed < 0.1 * serial);
 }
 
-RUN_TESTS(T(formulas_select_sum_and_compute), T(a_users_table_needs_no_code),
-          T(a_run_that_fails_gives_no_figure_and_status_1), T(a_wrong_table_is_told_its_line),
-          T(every_built_in_table_loads_and_the_lines_are_counted))
+/* Its two shares of time name the kernels, so together they must cover the step. */
+TEST(oneras_rows_are_measured_in_every_layout) {
+  skip_unless(has_backend("openmp"), "the table needs the openmp backend");
+  static const int on_one_device[] = {3, 4, 7, 9, 10, 11, 12};
+  const outcome *ran = expect(0, "$E reproduce onera-2015 --quick --json -");
+  const json_t *rows = member_at(ran->record, "tables.0.rows");
+  for (int i = 0; i < COUNT_OF(on_one_device); i++)
+    assert_true(number_at(json_array_get(rows, on_one_device[i]), "measured") > 0);
+  assert_near(number_at(rows, "10.measured") + number_at(rows, "11.measured"), 100, 0.5);
+}
+
+RUN_TESTS(T(oneras_rows_are_measured_in_every_layout), T(formulas_select_sum_and_compute),
+          T(a_users_table_needs_no_code), T(a_run_that_fails_gives_no_figure_and_status_1),
+          T(a_wrong_table_is_told_its_line), T(every_built_in_table_loads_and_the_lines_are_counted))
